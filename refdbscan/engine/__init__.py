@@ -1,0 +1,90 @@
+"""The same facts as the definitions give, fast and in linear memory. See spec/guide/engine.md.
+
+Floats decide the pairs that they provably can (`space`), and exact arithmetic the rest
+(`referee`). In few dimensions the points are sorted into `strips`, for a `sparse` or a `dense`
+survey. In many, a `scan` runs behind a filter (`lanes`).
+"""
+
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from refdbscan.engine import dense, sparse
+from refdbscan.engine.boxes import contact
+from refdbscan.engine.referee import Referee, Tally
+from refdbscan.engine.scan import ScanGraph
+from refdbscan.engine.space import Space, embed
+from refdbscan.engine.strips import lay_out
+from refdbscan.facts import NOT_CORE, Facts, Pair
+from refdbscan.problem import Problem
+from refdbscan.rounding import Rounding
+
+SPARSE_LOAD = 7  # points in a window, below which measuring every pair is the quicker way
+
+
+def survey(problem: Problem, rounding: Rounding | None = None) -> Facts:
+    """The facts about a problem. Under a `Rounding`, a borderline pair counts as apart."""
+    if not problem.rows or (problem.eps == 0 and problem.convention.ball == "open"):
+        return Facts([NOT_CORE] * len(problem.rows), {}, EmptyGraph())
+    with collector_paused():
+        space, tally = embed(problem, rounding), Tally(problem)
+        referee = Referee(problem, rounding, space)
+        if space and space.power:
+            graph = StripGraph(space, referee)
+            strips, dims = graph.strips, len(space.columns)
+            load = strips.load()
+            if dims <= 3 or load * (1 + len(strips.shifts)) * 10 < len(problem.rows):
+                method = sparse if load < SPARSE_LOAD else dense
+                return Facts(*method.survey(space, referee, tally, strips), graph)
+        return ScanGraph(space, referee).survey(tally)
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Keep the garbage collector from walking millions of new tuples that hold no cycle."""
+    running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()
+
+
+class StripGraph:
+    """Neighbours, looked up in strips."""
+
+    def __init__(self, space: Space, referee: Referee) -> None:
+        self._space, self._referee, self.borderline = space, referee, referee.borderline
+        self.strips, self._keys = lay_out(space)
+
+    def neighbours(self, p: int) -> list[int]:
+        strips, space, key = self.strips, self._space, self._keys[p]
+        (a,), measure, found = space.vectors([p]), space.measure, []
+        for shift in (0, *strips.around):
+            for j in strips.window(key + shift, key + shift):
+                d, q = measure(a, strips.vectors[j]), strips.rows[j]
+                if d <= space.outer and (
+                    d < space.inner or q == p or self._referee.decide(p, q, d)
+                ):
+                    found.append(q)
+        return sorted(found)
+
+    def link(self, these: Sequence[int], those: Sequence[int]) -> Pair | None:
+        left, right = (
+            list(zip(self._space.vectors(rows), rows, strict=True)) for rows in (these, those)
+        )
+        return contact(self._space, self._referee, left, right)
+
+
+class EmptyGraph:
+    """No point has a neighbour, not even itself: the open ball of radius 0."""
+
+    def __init__(self) -> None:
+        self.borderline: set[Pair] = set()
+
+    def neighbours(self, p: int) -> list[int]:
+        return []
+
+    def link(self, these: Sequence[int], those: Sequence[int]) -> Pair | None:
+        return None

@@ -1,0 +1,100 @@
+"""A k-d tree that is built only where it is looked at, and the search for one close pair."""
+
+import math
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property
+from itertools import product
+from operator import mul, sub
+from typing import TypeAlias
+
+from refdbscan.engine.referee import Referee
+from refdbscan.engine.space import ULP, Measure, Space, Vector
+from refdbscan.facts import Pair
+
+Member: TypeAlias = tuple[Vector, int]  # a point's coordinates and its row
+
+FEW_PAIRS = 100  # this many are measured sooner than boxed
+
+
+class Box:
+    """Points, and the smallest axis-parallel box around them."""
+
+    def __init__(self, members: list[Member]) -> None:
+        self.members = members
+        vectors = [vector for vector, _ in members]
+        columns = [[vector[axis] for vector in vectors] for axis in range(len(vectors[0]))]
+        self.low, self.high = tuple(map(min, columns)), tuple(map(max, columns))
+        sides = list(map(sub, self.high, self.low))
+        self.width = max(sides)
+        self._axis = sides.index(self.width)
+
+    @cached_property
+    def halves(self) -> tuple["Box", "Box"]:
+        """The points split at the median of the longest side."""
+        axis, middle = self._axis, len(self.members) // 2
+        ordered = sorted(self.members, key=lambda member: member[0][axis])
+        return Box(ordered[:middle]), Box(ordered[middle:])
+
+    def gap(self, other: "Box", measure: Measure) -> float:
+        """A distance that no pair from the two boxes is closer than."""
+        facing = tuple(map(min, map(max, self.low, other.low), self.high))
+        return measure(facing, tuple(map(min, map(max, other.low, facing), other.high)))
+
+
+def contact(
+    space: Space, referee: Referee, these: list[Member], those: list[Member]
+) -> Pair | None:
+    """One of these and one of those that are neighbours, if there are any."""
+    measure, inner, outer = space.measure, space.inner, space.outer
+
+    def first(left: Sequence[Member], right: Sequence[Member]) -> Pair | None:
+        for (a, p), (b, q) in product(left, right):
+            d = measure(a, b)
+            if d <= outer and (d < inner or referee.decide(p, q, d)):
+                return p, q
+        return None
+
+    if len(these) * len(those) <= FEW_PAIRS:
+        return first(these, those)
+    pending = [(Box(these), Box(those))]
+    while pending:
+        left, right = pending.pop()
+        if left.gap(right, measure) > outer:
+            continue
+        if len(left.members) * len(right.members) <= FEW_PAIRS:
+            found = first(left.members, right.members)
+        elif left.width == right.width == 0:
+            exact = referee.problem.points.__getitem__
+            found = first(_distinct(left, exact), _distinct(right, exact))
+        else:
+            found = first(left.members[:2], right.members[:2])
+            if not (space.power == 2 and _walled_off(left, right, outer)):
+                if left.width >= right.width:
+                    splits = [(half, right) for half in left.halves]
+                else:
+                    splits = [(left, half) for half in right.halves]
+                pending += sorted(splits, key=lambda pair: -Box.gap(*pair, measure))
+        if found:
+            return found
+    return None
+
+
+def _distinct(box: Box, exact: Callable[[int], Hashable]) -> list[Member]:
+    """One member for each distinct point."""
+    return list({exact(member[1]): member for member in box.members}.values())
+
+
+def _walled_off(left: Box, right: Box, outer: float) -> bool:
+    """Does a slab thicker than `outer` part the points? Boxes alone are slow to see a slanted one."""
+    if max(left.width, right.width) > outer / 8:
+        return False
+    origin = left.members[0][0]
+    line = [
+        (c - a + (d - b)) / outer
+        for a, b, c, d in zip(left.low, left.high, right.low, right.high, strict=True)
+    ]
+    near, far = (
+        [sum(map(mul, line, map(sub, vector, origin))) for vector, _ in box.members]
+        for box in (left, right)
+    )
+    return min(far) - max(near) > outer * math.hypot(*line) * (1 + 8 * ULP * (len(line) + 2) ** 2)

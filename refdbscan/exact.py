@@ -1,0 +1,81 @@
+"""Numbers, which mean what `fractions.Fraction` says they mean."""
+
+import math
+import sys
+from collections.abc import Iterable, Mapping, Set
+from decimal import Context, Decimal
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+Number: TypeAlias = int | float | Fraction | Decimal
+
+MAX_EXPONENT = 400
+_ROUGHLY = Context(prec=25)
+
+
+def plain(value: Any) -> Any:
+    """A NumPy-style scalar as the Python value it stands for; anything else as it is."""
+    return value.item() if getattr(value, "ndim", None) == 0 else value
+
+
+def listed(values: Any, what: str) -> list[Any]:
+    """A fresh list of the items of a sequence, an array or a series."""
+    items = values.tolist() if hasattr(values, "tolist") else values
+    if isinstance(items, str | bytes | Mapping | Set) or not isinstance(items, Iterable):
+        raise TypeError(f"{what} must be a sequence, not {type(items).__name__}")
+    return list(items)
+
+
+def number(value: Any, place: str) -> Number:
+    """The value, if it is a finite number in the range of a float; `place` names it if not."""
+    value = plain(value)
+    if not hasattr(value, "as_integer_ratio"):
+        raise TypeError(f"{place} is {value!r:.60}, not a number")
+    if value.is_nan() if isinstance(value, Decimal) else value != value:
+        raise ValueError(f"{place} is NaN")
+    if value in (math.inf, -math.inf):
+        raise ValueError(f"{place} is infinite")
+    if isinstance(value, float):
+        return float(value)
+    if isinstance(value, Decimal) and abs(value.adjusted()) > MAX_EXPONENT:
+        raise ValueError(f"{place} has an exponent beyond ±{MAX_EXPONENT}")
+    if not -sys.float_info.max <= value <= sys.float_info.max:
+        raise ValueError(f"{place} is too large: the limit is {sys.float_info.max:.3g}")
+    if isinstance(value, int):
+        return int(value)
+    return value if isinstance(value, Decimal) else Fraction(*value.as_integer_ratio())
+
+
+def wholes(values: Iterable[Number]) -> tuple[list[int], int]:
+    """The values as whole numbers over one denominator.
+
+    >>> wholes([0.5, 3, Decimal("0.2")])
+    ([5, 30, 2], 10)
+    """
+    ratios = [value.as_integer_ratio() for value in values]
+    common = math.lcm(*{denominator for _, denominator in ratios})
+    return [numerator * (common // denominator) for numerator, denominator in ratios], common
+
+
+def root(value: Fraction, degree: int) -> float:
+    """A float next to the root, even where the value itself is out of a float's range."""
+    if abs(value.numerator.bit_length() - value.denominator.bit_length()) < 1000 and degree <= 2:
+        return math.sqrt(value) if degree == 2 else float(value)
+    decimal = _ROUGHLY.divide(value.numerator, value.denominator)
+    return float(_ROUGHLY.power(decimal, _ROUGHLY.divide(1, degree)))
+
+
+def show(value: Number) -> str:
+    """A number as a person would write it, with every digit that tells it from its neighbours.
+
+    >>> show(2.0), show(0.1), show(Decimal("1.50")), show(Fraction(1, 3))
+    ('2', '0.1', '1.50', '1/3')
+    """
+    if isinstance(value, Fraction) and value.denominator > 1000:
+        value = float(value)
+    return str(value).lower().removesuffix(".0")
+
+
+def counted(count: int, noun: str) -> str:
+    """A count with its noun: '1 point', '2,000 points'."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

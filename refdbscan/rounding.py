@@ -1,0 +1,98 @@
+"""Which pairs correct floating-point code may decide either way. See spec/numbers.md."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from operator import sub
+from typing import Any
+
+from refdbscan.exact import Number, number, show, wholes
+from refdbscan.metrics import Cosine, Custom, Hamming, Minkowski, Precomputed, Sphere
+from refdbscan.points import Points
+from refdbscan.problem import Problem
+
+FLOAT64, FLOAT32, FLOAT16 = 1e-9, 1e-4, 1e-2  # the default tolerance for each type
+
+
+@dataclass(frozen=True)
+class Rounding:
+    """The arithmetic that an implementation is allowed: a tolerance, and the type it implies."""
+
+    tolerance: Fraction
+
+    @property
+    def bits(self) -> int:
+        """The significant bits of the type: float32 from a tolerance of 1e-6, else float64."""
+        return 24 if float(self.tolerance) >= 1e-6 else 53
+
+    def round(self, value: Number) -> float:
+        """The value with only as many significant bits as the type has."""
+        significand, exponent = math.frexp(value)
+        kept = min(round(significand * 2**self.bits), 2**self.bits - (exponent == 1024))
+        return math.ldexp(max(kept, -(2**self.bits) + (exponent == 1024)), exponent - self.bits)
+
+    def margin(self, problem: Problem) -> Fraction:
+        """How far a computed distance may be from ε and still fall on the other side."""
+        ulps = 0.0  # angles come with an error that does not shrink with ε
+        if isinstance(problem.metric, Cosine) and isinstance(problem.points, Points):
+            ulps = 8 + 2 * math.sqrt(len(problem.points.columns))
+        elif isinstance(problem.metric, Sphere):
+            ulps = 8 * problem.metric.radius
+        return self.tolerance * Fraction(problem.eps) + Fraction(ulps / 2**self.bits)
+
+    def borderline(self, problem: Problem, p: int, q: int) -> bool:
+        """May correct code decide this pair either way?"""
+        if p == q:
+            return False
+        a, b = (problem.points[row] for row in sorted((p, q)))
+        readings = [(a, b)]
+        if isinstance(problem.metric, Precomputed):
+            readings.append((b, a))
+        elif not isinstance(problem.metric, Custom | Hamming):
+            readings.append((tuple(map(self.round, a)), tuple(map(self.round, b))))
+        answers = {self._answer(problem, *reading) for reading in readings}
+        return answers not in ({True}, {False})
+
+    def _answer(self, problem: Problem, a: Any, b: Any) -> bool | None:
+        """Is b within ε of a in this arithmetic? None if that could go either way."""
+        metric, eps, margin = problem.metric, Fraction(problem.eps), self.margin(problem)
+        distance = metric.reduced(a, b)
+        if distance == metric.level(eps) and self._firm_tie(problem, a, b):
+            return problem.convention.ball == "closed"
+        if metric.level(max(eps - margin, Fraction(0))) <= distance <= metric.level(eps + margin):
+            return None
+        return distance < metric.level(eps)
+
+    def _firm_tie(self, problem: Problem, a: Any, b: Any) -> bool:
+        """Does float arithmetic find this distance, which is exactly ε, with no error?"""
+        metric = problem.metric
+        if isinstance(metric, Precomputed):
+            return True
+        if isinstance(metric, Custom | Hamming):
+            return self.small_multiples([problem.eps])
+        if isinstance(metric, Minkowski) and metric.p in (1, 2, math.inf):
+            gaps = map(sub, map(Fraction, a), map(Fraction, b))
+            return self.small_multiples([problem.eps, *gaps])
+        return a == b and not isinstance(metric, Cosine)
+
+    def small_multiples(self, values: list[Number]) -> bool:
+        """Are they all multiples of one power of two, so small that their squares are exact?"""
+        multiples, denominator = wholes(values)
+        common = math.gcd(*multiples) or 1
+        largest = max(map(abs, multiples), default=0) // (common & -common)
+        return denominator.bit_count() == 1 and largest <= 2 ** (self.bits // 2)
+
+    def sum_is_firm(self, weights: list[Number]) -> bool:
+        """Does float arithmetic add these weights with no error?"""
+        return self.small_multiples(weights) or all(weight == int(weight) for weight in weights)
+
+
+def read_tolerance(tolerance: Any, problem: Problem) -> Rounding | None:
+    """The rounding that the caller allows, or that the points' type calls for; None if strict."""
+    if tolerance is None:
+        narrow = {"float32": FLOAT32, "float16": FLOAT16}
+        tolerance = narrow.get(problem.dtype.rpartition(".")[2], FLOAT64)
+    share = number(tolerance, "tolerance")
+    if not 0 <= share < 1:
+        raise ValueError(f"tolerance is a share of ε, from 0 to below 1, not {show(share)}")
+    return Rounding(Fraction(share)) if share else None

@@ -1,0 +1,8 @@
+"""Hypothesis profiles: `quick` by default, and `--hypothesis-profile=deep` for a long search."""
+
+from hypothesis import HealthCheck, settings
+
+COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("quick", max_examples=60, derandomize=True, **COMMON)
+settings.register_profile("deep", max_examples=20_000, derandomize=False, **COMMON)
+settings.load_profile("quick")
