@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import cache
 
+from refdbscan import rules
 from refdbscan.exact import Number
 from refdbscan.facts import NOT_CORE, Facts, Pair, Survey, gather
 from refdbscan.forest import Forest
@@ -20,14 +21,13 @@ from refdbscan.rounding import Rounding
 class Doubt:
     """A problem's borderline pairs and weight sums, and the bounds that they set."""
 
-    def __init__(self, problem: Problem, rounding: Rounding, survey: Survey) -> None:
+    def __init__(self, problem: Problem, rounding: Rounding | None, survey: Survey) -> None:
         self.problem, self.rounding = problem, rounding
         self.sums: list[int] = []  # the points whose weight sum is borderline
         slack = self._slack()
         firm = survey(problem.but(min_pts=problem.min_pts + slack), rounding)
-        self.pairs = sorted(firm.graph.borderline)
         self.partners: dict[int, list[int]] = {}
-        for p, q in self.pairs:
+        for p, q in firm.graph.borderline:
             self.partners.setdefault(p, []).append(q)
             self.partners.setdefault(q, []).append(p)
         self.neighbours = cache(firm.graph.neighbours)
@@ -43,8 +43,21 @@ class Doubt:
         self.fragile = sorted(p for p in fragile if not firm.is_core(p))
         promoted = [p for p in self.fragile if (slack or risk) and self._surely_core(p)]
         self.sure = _grow(firm, promoted, [(p, q) for p in promoted for q in self.neighbours(p)])
+        cluster = self.sure.cluster  # a pair inside one sure cluster changes nothing
+        self.pairs = sorted(
+            (p, q)
+            for p, others in self.partners.items()
+            for q in others
+            if p < q and not cluster[p] == cluster[q] != NOT_CORE
+        )
 
-    def possible(self, labelling: Labelling, convention: Convention) -> Facts:
+    def breaches(self, labelling: Labelling, convention: Convention) -> rules.Breaches:
+        """What is wrong with the labelling however the borderline pairs are decided."""
+        sure = rules.Trial(self.sure, labelling, convention)
+        possible = rules.Trial(self._possible(labelling, convention), labelling, convention)
+        return rules.breaches(sure, rules.DEMANDS) | rules.breaches(possible, rules.LIMITS)
+
+    def _possible(self, labelling: Labelling, convention: Convention) -> Facts:
         """The most that can be core and connected, if this labelling is to be valid."""
         labels = labelling.labels
         cores = [
@@ -90,7 +103,7 @@ class Doubt:
     def _slack(self, rows: Iterable[int] | None = None) -> int | Fraction:
         """How far float arithmetic may miss the sum of these rows' weights, or of any rows'."""
         column = self.problem.weights
-        if column is None:
+        if column is None or self.rounding is None:
             return 0
         weights: set[Number] = (
             set(column.exact) if rows is None else {column.exact[q] for q in rows}

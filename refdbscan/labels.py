@@ -3,7 +3,7 @@
 from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any
 
 from refdbscan.exact import Number, listed, number, plain, show
 from refdbscan.points import dense
@@ -32,10 +32,6 @@ class Labelling:
         """Each point's label, with None for noise. The text "-1" is noise if -1 is."""
         marks = {label: None for label in set(self.given) if str(label) == str(self.noise)}
         return list(map(marks.get, self.given, self.given))
-
-    def with_noise(self, noise: Hashable) -> Self:
-        """The same labels, with another one taken to mean noise."""
-        return replace(self, noise=noise)
 
 
 def read_labelling(problem: Problem, labels: Any, noise: Any = -1, core: Any = None) -> Labelling:

@@ -1,10 +1,9 @@
 """Where points have many neighbours: measure only as many pairs as it takes to know the facts."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
 from itertools import chain, compress, count, pairwise, repeat
 from math import inf, nextafter
-from operator import ge, itemgetter, not_
+from operator import ge, not_
 
 from refdbscan.engine.boxes import Member, contact
 from refdbscan.engine.referee import Referee, Tally

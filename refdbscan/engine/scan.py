@@ -2,8 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Iterable, Sequence
-from fractions import Fraction
-from itertools import compress, product, repeat
+from itertools import repeat
 from operator import le
 
 from refdbscan.engine.lanes import Lanes, every_lane, lane, members

@@ -1,0 +1,167 @@
+"""Diagnosis of an invalid labelling: under which other reading of DBSCAN would it pass?"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from heapq import nsmallest
+from itertools import combinations, islice, repeat
+from typing import Any, TypeAlias
+
+from refdbscan import rules
+from refdbscan.doubt import Doubt
+from refdbscan.facts import Facts, Survey
+from refdbscan.labels import Labelling
+from refdbscan.metrics import Minkowski, read_metric
+from refdbscan.points import Column, Points
+from refdbscan.problem import CONVENTIONS, Convention, Problem
+from refdbscan.rounding import FLOAT32, Rounding, read_tolerance
+
+Reading: TypeAlias = dict[str, Any]  # the settings that differ from the caller's
+
+MOST_CHANGES = 3  # in one hint
+EXCERPT = 150  # points around each place where a reading is tried first, on large data
+
+_CLAUSES: dict[tuple[str, Any], str] = {
+    ("ball", "open"): "the ball is open",
+    ("ball", "closed"): "the ball is closed",
+    ("counts_self", False): "min_pts leaves the point out",
+    ("counts_self", True): "min_pts counts the point itself",
+    ("border", "noise"): "border points are noise (DBSCAN*)",
+    ("border", "optional"): "border points may be left as noise",
+    ("border", "assigned"): "border points are assigned",
+    ("metric", "sqeuclidean"): "ε is compared with the squared distance",
+    ("metric", "euclidean"): "the metric is Euclidean",
+    ("metric", "chebyshev"): "the metric is Chebyshev",
+    ("metric", "manhattan"): "the metric is Manhattan",
+    ("tolerance", FLOAT32): "the arithmetic is float32",
+}
+
+
+@dataclass(frozen=True)
+class Hint:
+    """A sentence, and the keyword arguments of `verify` that would accept the labelling."""
+
+    text: str
+    options: dict[str, Any]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Case:
+    """A labelling, and how it was judged."""
+
+    problem: Problem
+    labelling: Labelling
+    rounding: Rounding | None
+    survey: Survey
+
+    def convention(self, reading: Reading) -> Convention:
+        """The convention, with a reading's changes."""
+        changes = {name: reading[name] for name in reading.keys() & CONVENTIONS}
+        return replace(self.problem.convention, **changes)
+
+    def breaches(self, reading: Reading) -> rules.Breaches:
+        """What is wrong with the labelling under a reading, however rounding falls."""
+        problem, labelling, convention = self.problem, self.labelling, self.convention(reading)
+        key = frozenset(item for item in reading.items() if item[0] not in ("border", "noise"))
+        doubt = problem.memo.get(key)
+        if doubt is None:
+            metric = read_metric(reading["metric"]) if "metric" in reading else problem.metric
+            rounding = read_tolerance(FLOAT32, problem) if "tolerance" in reading else self.rounding
+            doubt = Doubt(problem.but(convention=convention, metric=metric), rounding, self.survey)
+            if len(problem.rows) <= 10 * EXCERPT:
+                problem.memo[key] = doubt
+        if "noise" in reading:
+            labelling = replace(labelling, noise=reading["noise"])
+        return doubt.breaches(labelling, convention)
+
+
+def diagnose(case: Case, facts: Facts, suspects: list[int]) -> list[Hint]:
+    """Every reading that accepts the labelling with the fewest changes."""
+    if case.labelling.repeated or case.labelling.strays or case.labelling.missing:
+        return []
+    case = replace(case, problem=case.problem.but())
+    changes, excerpts = list(_changes(case, facts)), list(_excerpts(case, facts, suspects))
+    for size in range(1, MOST_CHANGES + 1):
+        passing: list[Reading] = []
+        for reading in map(dict, combinations(changes, size)):
+            # What passes as DBSCAN* passes with optional borders too, which says less.
+            redundant = len(reading) < size or reading | {"border": "noise"} in passing
+            if redundant or any(excerpt.refutes(reading) for excerpt in excerpts):
+                continue
+            if not case.breaches(reading):
+                passing.append(reading)
+        if passing:
+            return [_hint(case, reading) for reading in passing]
+    return []
+
+
+def _changes(case: Case, facts: Facts) -> Iterator[tuple[str, Any]]:
+    """The single changes that are worth a try."""
+    problem, labelling = case.problem, case.labelling
+    pointless = {*vars(problem.convention).items(), ("metric", problem.metric.name)}
+    if case.rounding is None or case.rounding.bits < 53:
+        pointless.add(("tolerance", FLOAT32))
+    for change in _CLAUSES:
+        if change not in pointless and (
+            change[0] != "metric" or isinstance(problem.metric, Minkowski)
+        ):
+            yield change
+    marks = set(islice((labelling.given[p] for p in problem.rows if not facts.clusters_of(p)), 20))
+    if labelling.noise is not None:
+        tried = marks if len(marks) == 1 else marks & {0, "0"}
+        yield from (("noise", mark) for mark in tried - {None} if str(mark) != str(labelling.noise))
+
+
+def _hint(case: Case, reading: Reading) -> Hint:
+    clauses = (_CLAUSES.get(change, f"{change[1]!r:.60} means noise") for change in reading.items())
+    options = {name: value for name, value in reading.items() if name not in CONVENTIONS}
+    if reading.keys() & CONVENTIONS:
+        options["convention"] = case.convention(reading)
+    return Hint(f"valid if {' and '.join(clauses)}", options)
+
+
+class Excerpt:
+    """The points nearest to one place: a cheap first test that most readings fail."""
+
+    def __init__(self, case: Case, points: Points, centre: int) -> None:
+        columns = [column.floats for column in points.columns]
+        here = [column[centre] for column in columns]
+        distances = list(map(math.dist, zip(*columns, strict=True), repeat(here)))
+        rows = nsmallest(EXCERPT, case.problem.rows, key=distances.__getitem__)
+        self._depths = [distances[rows[-1]] - distances[p] for p in rows]  # from the cut edge
+        self._dims = len(columns)
+        weights, labelling = case.problem.weights, case.labelling
+        problem = case.problem.but(
+            points=Points([[column.exact[p] for p in rows] for column in points.columns]),
+            rows=range(len(rows)),
+            weights=weights and Column([weights.exact[p] for p in rows], ""),
+        )
+        given = Labelling([labelling.given[p] for p in rows], labelling.noise)
+        self._case = replace(case, problem=problem, labelling=given)
+
+    def refutes(self, reading: Reading) -> bool:
+        """Cutting points away breaks no demand, and no local limit far from the cut."""
+        problem = self._case.problem
+        squared = reading.get("metric", problem.metric.name) == "sqeuclidean"
+        radius = math.sqrt(problem.eps) if squared else float(problem.eps)
+        boxy = "metric" in reading or problem.metric.name != "euclidean"
+        radius *= 1.01 * (math.sqrt(self._dims) if boxy else 1)
+        steps = {rules.border_is_noise: 1, rules.noise_is_unclustered: 2}
+        return any(
+            rule in rules.DEMANDS
+            or any(self._depths[p] > radius * steps.get(rule, math.inf) for p in points)
+            for rule, points in self._case.breaches(reading).items()
+        )
+
+
+def _excerpts(case: Case, facts: Facts, suspects: list[int]) -> Iterator[Excerpt]:
+    """Around a fault, and around some border points, where readings differ most."""
+    problem, weights = case.problem, case.problem.weights
+    if len(problem.rows) <= 10 * EXCERPT or not isinstance(problem.metric, Minkowski):
+        return
+    if isinstance(problem.points, Points) and (weights is None or min(weights.floats) >= 0):
+        borders = islice(facts.claims, 0, None, len(facts.claims) // 2 + 1)
+        yield from (Excerpt(case, problem.points, p) for p in [*suspects[:1], *borders])
