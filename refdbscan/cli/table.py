@@ -1,0 +1,163 @@
+"""A table of text cells that knows where in its file each one came from."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from refdbscan.cli.numerals import is_missing, is_numeral, read_numbers
+from refdbscan.exact import counted
+from refdbscan.points import Typed
+
+MAX_COLUMNS = 100_000
+SAMPLE = 200  # the rows that decide what a column holds
+
+_LABEL = (
+    r"(.*[ ._-])?(labels?|class(es)?|clusters?)([ ._-]?(id|no|number|label|name))?_?"
+    r"|target|species|category|group|assignment|membership"
+)
+_ID = r"id|idx|index|key|name|no\.?|nr\.?|#|row([ ._]?names?)?|unnamed: 0|.*[ ._-](id|index)"
+
+
+def names_labels(name: str) -> bool:
+    """Is this what a column of labels is called?"""
+    return bool(re.fullmatch(_LABEL, name, re.IGNORECASE))
+
+
+def names_ids(name: str) -> bool:
+    """Is this what a column of ids is called?"""
+    called = re.fullmatch(_ID, name, re.IGNORECASE) or re.fullmatch(".*[a-z]I[dD]", name)
+    return bool(called) and not names_labels(name)
+
+
+def holds_numbers(cells: Sequence[str]) -> bool:
+    """Are at least half of the filled cells numbers? A slip does not make a column text."""
+    filled = [cell for cell in cells[:: len(cells) // SAMPLE + 1] if not is_missing(cell)]
+    return 2 * sum(map(is_numeral, filled)) >= len(filled) if filled else any(cells)
+
+
+def counts_rows(cells: Sequence[str]) -> bool:
+    """Are these consecutive whole numbers, in any order?"""
+    if not all(map(str.isdecimal, cells)) or max(map(len, cells), default=19) > 18:
+        return False
+    numbers = set(map(int, cells))
+    return len(numbers) == len(cells) == max(numbers) - min(numbers) + 1
+
+
+def listing(items: Sequence[object], most: int = 8) -> str:
+    """The first few items, and how many more there are."""
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(map(str, items[:most])) + more
+
+
+@dataclass
+class Table:
+    """Columns of text, all of one length. There is at least one."""
+
+    source: str
+    columns: list[list[str]]
+    lines: Sequence[int]
+    """Where each row is in the file, counted in `unit`s from 1."""
+    names: list[str] | None = None
+    unit: str = "line"
+    separator: str = ","
+    nominal: set[int] = field(default_factory=set)
+    """Columns that the file declares not to be numbers."""
+    notes: list[str] = field(default_factory=list)
+    across: bool = False
+    """Whether the one column lies along a line of the file."""
+
+    def __post_init__(self) -> None:
+        if len(self.columns) > MAX_COLUMNS:
+            raise ValueError(f"{self.source} has more than {MAX_COLUMNS:,} columns")
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @property
+    def positions(self) -> range:
+        """Every column, counted from 0."""
+        return range(len(self.columns))
+
+    def name(self, column: int) -> str:
+        """A column's name, which is empty if it has none."""
+        return self.names[column] if self.names else ""
+
+    def title(self, column: int) -> str:
+        """A column's name, fit to print, or else its position."""
+        name = self.name(column)
+        return (name if name.isprintable() else repr(name))[:60] or f"column {column + 1}"
+
+    def place(self, row: int, column: int) -> str:
+        """Where a cell is, for a person who has the file open."""
+        name = f" ({self.title(column)})" if self.name(column) else ""
+        position = (row if self.across else column) + 1
+        return f"{self.source}, {self.unit} {self.lines[row]}, column {position}{name}"
+
+    def find(self, wanted: str, option: str) -> int:
+        """The column with this name, or else at this position from 1."""
+        wanted = wanted.strip()
+        for fold in (str, str.casefold):
+            found = [c for c, name in enumerate(self.names or ()) if fold(name) == fold(wanted)]
+            if len(found) > 1:
+                raise ValueError(
+                    f"{option}: {self.source} has {len(found)} columns called {wanted!r};"
+                    " give a position"
+                )
+            if found:
+                return found[0]
+        if re.fullmatch("[0-9]{1,9}", wanted) and int(wanted) - 1 in self.positions:
+            return int(wanted) - 1
+        has = listing(list(map(self.title, self.positions))) if self.names else "no header"
+        raise ValueError(
+            f"{option}: {self.source} has no column {wanted!r}; it has"
+            f" {counted(len(self.columns), 'column')}, counted from 1 ({has})"
+        )
+
+    def is_numeric(self, column: int) -> bool:
+        """Is this a column of numbers?"""
+        return column not in self.nominal and holds_numbers(self.columns[column])
+
+    def id_columns(self) -> list[int]:
+        """The columns that are named as ids, and then an unnamed index or a first column of
+        distinct texts."""
+        found = [column for column in self.positions if names_ids(self.name(column))]
+        first = self.columns[0]
+        if 0 in found or len(self.columns) == 1 or not any(first) or names_labels(self.name(0)):
+            return found
+        if self.names and not self.names[0]:
+            return [*found, 0]
+        return [*found, 0] if not self.is_numeric(0) and len(set(first)) == len(first) else found
+
+    def numbers(self, columns: Sequence[int], decimal_comma: bool) -> list[Typed | list[float]]:
+        """These columns as numbers. They share one decimal mark."""
+        comma = self._has_decimal_commas(columns, declared=decimal_comma)
+        if comma:
+            self.notes.append("commas in numbers are decimal marks")
+        return [self._numbers(column, comma) for column in columns]
+
+    def _numbers(self, column: int, comma: bool) -> Typed | list[float]:
+        cells = self.columns[column]
+        return read_numbers(cells, lambda row: self.place(row, column), decimal_comma=comma)
+
+    def _has_decimal_commas(self, columns: Sequence[int], *, declared: bool) -> bool:
+        if not declared and not any("," in "".join(self.columns[c]) for c in columns):
+            return False
+        commas, points = (
+            [cell for c in columns for cell in self.columns[c] if mark in cell] for mark in ",."
+        )
+        if len(points) >= len(commas) and not declared:
+            return False  # so the first comma is refused, in its place
+        if points:
+            problem, cell = "has a point, but the decimal mark here is a comma", points[0]
+        elif declared or self.separator == ";" or not all(map(_may_be_thousands, commas)):
+            return True
+        else:
+            cell = commas[0]
+            problem = "may have a decimal comma (say --decimal-comma) or thousands (remove it)"
+        column = next(c for c in columns if cell in self.columns[c])
+        place = self.place(self.columns[column].index(cell), column)
+        raise ValueError(f"{place}: {cell!r:.60} {problem}")
+
+
+def _may_be_thousands(cell: str) -> bool:
+    return bool(re.fullmatch(r"\D?[1-9]\d{0,2}(,\d{3})+", cell))

@@ -1,0 +1,137 @@
+"""`refdbscan verify`: judge a labelling."""
+
+import json
+from argparse import Namespace
+from dataclasses import replace
+from typing import Any
+
+from refdbscan.cli import labelfile, options
+from refdbscan.cli.dataset import Dataset, add_points, load_points, read_table, select_points
+from refdbscan.cli.labelfile import Answer
+from refdbscan.cli.progress import stage
+from refdbscan.engine import collector_paused
+from refdbscan.report import MOST_PAIRS_SHOWN, Report
+from refdbscan.rounding import FLOAT32
+from refdbscan.verifier import verify
+
+MOST_PLACES_SHOWN = 20
+
+
+def register(subparsers: Any) -> None:
+    """Add the subcommand."""
+    parser = subparsers.add_parser(
+        "verify",
+        help="judge a labelling",
+        description="Judge a labelling against the definitions of DBSCAN.",
+        epilog="Exit code: 0 valid or borderline, 1 invalid, 2 bad usage or input.",
+    )
+    add_points(parser)
+    parser.add_argument(
+        "labels",
+        nargs="?",
+        metavar="LABELS",
+        help="a file of labels, or - for standard input (default: a column of POINTS)",
+    )
+    options.add_parameters(parser)
+    group = parser.add_argument_group("reading the labels")
+    group.add_argument("--label-column", metavar="COLUMN", help="the column of labels")
+    group.add_argument(
+        "--labels-header", action="store_true", default=None, help="LABELS has a header row"
+    )
+    options.add_noise(group)
+    core = group.add_mutually_exclusive_group()
+    core.add_argument("--core", metavar="FILE", help="claimed core points: rows from 0, or flags")
+    core.add_argument("--core-column", metavar="COLUMN", help="core flags, beside the labels")
+    options.add_metric(parser)
+    options.add_convention(parser)
+    rounding = parser.add_argument_group("rounding").add_mutually_exclusive_group()
+    rounding.add_argument(
+        "--tolerance",
+        type=options.decimal,
+        metavar="T",
+        help="the share of eps within which a pair may go either way (default: 1e-9; 0 is strict)",
+    )
+    rounding.add_argument(
+        "--float32",
+        dest="tolerance",
+        action="store_const",
+        const=FLOAT32,
+        help=f"the labels come from float32 code: the same as --tolerance {FLOAT32}",
+    )
+    options.add_reference_and_json(parser)
+    parser.set_defaults(run=run)
+
+
+def run(args: Namespace) -> int:
+    """Print the report. The exit code is 1 if the labelling is invalid."""
+    with collector_paused():
+        data, answer = _load(args)
+        data.tell()
+        with stage("verifying"), data.located():
+            report = verify(
+                data.points,
+                answer.labels,
+                noise=answer.noise,
+                core=answer.core,
+                tolerance=args.tolerance,
+                weights=data.weights,
+                **options.shared(args),
+            )
+            text = _as_json(report, data) if args.json else _as_text(report, data)
+    print(text)
+    return 0 if report.ok else 1
+
+
+def _load(args: Namespace) -> tuple[Dataset, Answer]:
+    if args.labels is None or args.labels == args.points:
+        with stage("reading"):
+            table = read_table(args)
+            column = labelfile.label_column(table, args)
+            answer = labelfile.from_column(table, column, args)
+            taken = {column: "labels"}
+            if args.core_column:
+                taken[table.find(args.core_column, "--core-column")] = "core flags"
+            data = select_points(table, args, taken)
+    else:
+        data = load_points(args)
+        with stage("reading the labels"):
+            answer = labelfile.from_file(data, args)
+    if args.core:
+        answer = replace(answer, core=labelfile.read_core(args.core))
+    inputs = data.inputs + [path for path in (args.labels, args.core) if path]
+    return replace(data, notes=[*data.notes, answer.note], inputs=inputs), answer
+
+
+def _named_rows(report: Report) -> list[int]:
+    """The rows that the report names, those at fault first."""
+    rows = [violation.points[0] for violation in report.violations]
+    rows += [p for violation in report.violations for p in violation.points]
+    if not report.violations:
+        rows += [p for pair in report.borderline[:MOST_PAIRS_SHOWN] for p in pair]
+        rows += report.borderline_sums[:MOST_PAIRS_SHOWN]
+    return [p for p in dict.fromkeys(rows) if p in report.problem.rows]
+
+
+def _as_text(report: Report, data: Dataset) -> str:
+    text, rows = report.text(options.spell), _named_rows(report)
+    if not rows:
+        return text
+    shift = data.lines[0]
+    if data.ids is None and data.lines[-1] - shift == len(data.lines) - 1:
+        return (
+            f"{text}\n\nPoints count from 0: point n is {data.unit} n + {shift} of {data.source}."
+        )
+    places = [f"  point {p}: {data.locate(p)}" for p in sorted(rows[:MOST_PLACES_SHOWN])]
+    if len(rows) > MOST_PLACES_SHOWN:
+        places.append("  (--json places the rest)")
+    return "\n".join([f"{text}\n\nPoints count from 0. In {data.source}:", *places])
+
+
+def _as_json(report: Report, data: Dataset) -> str:
+    places = {
+        p: {data.unit: data.lines[p]} | ({"id": data.ids[p]} if data.ids else {})
+        for p in sorted(_named_rows(report))
+    }
+    flags = [options.spell(hint.options) for hint in report.hints]
+    extras = {"hint_options": flags, "places": places, "columns": data.names, "notes": data.notes}
+    return json.dumps(report.to_dict() | extras)
