@@ -1,10 +1,11 @@
 """`dbscan()`: one valid labelling, and what is free to differ in the others."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from refdbscan import engine, facts
+from refdbscan import engine, facts, pictures
 from refdbscan.exact import Number, counted
 from refdbscan.facts import NOT_CORE, Facts, Kind
 from refdbscan.problem import PAPER, Convention, MetricLike, Problem
@@ -46,6 +47,29 @@ class Clustering:
     def choices(self, p: int) -> list[int]:
         """The clusters that hold p."""
         return sorted(self._numbers[cluster] for cluster in self.facts.clusters_of(p))
+
+    def svg(
+        self,
+        view: str = "clusters",
+        *,
+        columns: Sequence[int] | None = None,
+        names: Sequence[object] | None = None,
+        ids: Sequence[object] | None = None,
+        labels: Sequence[int] | None = None,
+    ) -> str:
+        """A picture of the "clusters", the "kinds" or the ε-"graph". See spec/guide/pictures.md.
+
+        `columns` are the one or two to show. There is one of `names` for each column, and one of
+        `ids` for each point. `labels` are drawn in place of the result's own.
+        """
+        from refdbscan.pictures.scene import Scene
+        from refdbscan.pictures.views import overview
+
+        shown = [None if x == NOISE else x for x in (self.labels if labels is None else labels)]
+        return overview(Scene(self.problem, self.facts, shown, columns, names, ids), view)
+
+    def _repr_svg_(self) -> str | None:
+        return self.svg() if pictures.can_draw(self.problem) else None
 
     def __repr__(self) -> str:
         clusters, noise = counted(len(self._numbers), "cluster"), self.labels.count(NOISE)

@@ -1,12 +1,13 @@
 """A verdict, with its reasons as data and as text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from textwrap import indent
 from typing import Any
 
+from refdbscan import pictures
 from refdbscan.exact import counted
 from refdbscan.facts import Facts, Pair
 from refdbscan.hints import Hint
@@ -79,7 +80,8 @@ class Report:
     def _doubts(self) -> str:
         problem, hidden = self.problem, len(self.borderline) - MOST_PAIRS_SHOWN
         lines = [
-            f"Points {located(problem, p)} and {located(problem, q)} are {apart(problem, p, q)} apart."
+            f"Points {located(problem, p)} and {located(problem, q)}"
+            f" are {apart(problem, p, q)} apart."
             for p, q in self.borderline[:MOST_PAIRS_SHOWN]
         ]
         if hidden > 0:
@@ -104,6 +106,51 @@ class Report:
             "borderline_sums": self.borderline_sums,
             "hints": list(map(str, self.hints)),
         }
+
+    def svg(
+        self,
+        view: str | None = None,
+        *,
+        columns: Sequence[int] | None = None,
+        names: Sequence[object] | None = None,
+        ids: Sequence[object] | None = None,
+        violation: int = 0,
+        title: str | None = None,
+    ) -> str:
+        """A close-up of one of the violations, or of a borderline pair; or else the labelling.
+
+        With a `view` it shows every point. That and the rest are as for `Clustering.svg`.
+        """
+        from refdbscan.pictures.scene import Scene
+        from refdbscan.pictures.views import overview, witness
+
+        scene = Scene(
+            self.problem, self.facts, self.labelling.labels, columns, names, ids, judged=True
+        )
+        heading, caption, rows = self._case(violation)
+        if view is None and rows:
+            return witness(scene, rows, title or heading, caption)
+        return overview(scene, view or "clusters", title or heading, caption)
+
+    def _case(self, violation: int) -> tuple[str, str, Sequence[int]]:
+        """What a picture is headed, what it says, and the points that it is about."""
+        if self.verdict is Verdict.VALID:
+            return "valid", "", ()
+        if self.verdict is Verdict.BORDERLINE:
+            rows = self.borderline[0] if self.borderline else self.borderline_sums[:1]
+            return "borderline", self._doubts(), rows
+        if violation not in range(len(self.violations)):
+            last = len(self.violations) - 1
+            raise ValueError(f"violation must be from 0 to {last}, not {violation!r}")
+        case = self.violations[violation]
+        return (
+            f"invalid: {case.rule}",
+            case.message,
+            [p for p in case.points if p in self.problem.rows],
+        )
+
+    def _repr_svg_(self) -> str | None:
+        return self.svg() if pictures.can_draw(self.problem) else None
 
     def __repr__(self) -> str:
         return self.text()

@@ -1,0 +1,70 @@
+"""What there is to draw: points, what they truly are, and how they are labelled and named."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from refdbscan.facts import NOT_CORE, Facts
+from refdbscan.pictures.marks import GREY, PALETTE, Shape
+from refdbscan.pictures.svg import clipped
+from refdbscan.problem import Problem
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A problem, its facts and a labelling, which may be wrong."""
+
+    problem: Problem
+    facts: Facts
+    labels: Sequence[Hashable]
+    """None is noise."""
+    columns: Sequence[int] | None = None
+    names: Sequence[object] | None = None
+    ids: Sequence[object] | None = None
+    judged: bool = False
+    """Are the labels somebody's claim, rather than our own clusters?"""
+
+    def __post_init__(self) -> None:
+        self.problem.check_length(len(self.labels), "label")
+        if self.ids is not None:
+            self.problem.check_length(len(self.ids), "id")
+
+    @cached_property
+    def shapes(self) -> list[Shape]:
+        """Each point's shape, from the facts."""
+        core, noise = Shape.CORE, Shape.NOISE
+        shapes = [noise if cluster == NOT_CORE else core for cluster in self.facts.cluster]
+        for p, clusters in self.facts.claims.items():
+            shapes[p] = Shape.BORDER if len(clusters) == 1 else Shape.SHARED
+        return shapes
+
+    @cached_property
+    def sizes(self) -> Counter[Hashable]:
+        """The number of points with each label."""
+        return Counter(self.labels)
+
+    def ranked(self, first: Sequence[int] = ()) -> list[Hashable]:
+        """The labels but noise: those of the `first` rows, then the largest, then the rest.
+
+        As many as there are colours come first, and in their own order.
+        """
+        by_size = (label for label, _ in self.sizes.most_common())
+        every = dict.fromkeys([*(self.labels[p] for p in first), *by_size])
+        every.pop(None, None)
+        labels, count = list(every), len(PALETTE)
+        return sorted(labels[:count], key=lambda x: (len(str(x)), str(x))) + labels[count:]
+
+    def name(self, p: int, *, with_row: bool) -> str:
+        """What a point is called: its id, or its row, or both where a caption speaks of rows."""
+        name = str(p) if self.ids is None else clipped(self._ids[p], 16)
+        return f"{p} ({name})" if with_row and name != str(p) else name
+
+    @cached_property
+    def _ids(self) -> list[object]:
+        return list(() if self.ids is None else self.ids)
+
+
+def colours(ranked: list[Hashable]) -> dict[Hashable, str]:
+    """A colour for each label, from the palette over and over, and grey for noise."""
+    return {None: GREY} | {label: PALETTE[i % len(PALETTE)] for i, label in enumerate(ranked)}

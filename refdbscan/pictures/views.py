@@ -1,0 +1,188 @@
+"""The pictures of a scene: its clusters, its kinds, its ε-graph, and a close-up of a few points."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from refdbscan.exact import counted
+from refdbscan.facts import Pair
+from refdbscan.pictures import VIEWS
+from refdbscan.pictures.marks import GREY, PALETTE, Shape, marks
+from refdbscan.pictures.scatter import FEW, Scatter
+from refdbscan.pictures.scene import Scene
+from refdbscan.pictures.svg import FAINT, INK, PAPER, RULE, breadth, clipped, tag, text
+
+GRAPH_POINTS, GRAPH_EDGES = 2000, 20_000  # the most that the ε-graph is drawn for
+_KINDS = {
+    Shape.CORE: PALETTE[0],
+    Shape.BORDER: PALETTE[5],
+    Shape.SHARED: PALETTE[1],
+    Shape.NOISE: GREY,
+}
+_DASHES = "4 3"
+
+
+def overview(scene: Scene, view: str, title: str = "", caption: str = "") -> str:
+    """Every point, in one of the VIEWS."""
+    if view not in VIEWS:
+        raise ValueError(f"unknown view {view!r}: choose from {', '.join(VIEWS)}")
+    plot = {"clusters": _clusters, "kinds": _kinds, "graph": _graph}[view](scene)
+    plot.sheet.title, plot.sheet.caption = title or plot.sheet.title, caption
+    if len(scene.labels) <= FEW:
+        plot.names(scene.problem.rows)
+    plot.key_eps()
+    return plot.sheet.svg()
+
+
+def _clusters(scene: Scene) -> Scatter:
+    rows, small = scene.problem.rows, len(scene.labels) <= FEW
+    plot = Scatter(scene, counted(len(scene.sizes.keys() - {None}), "cluster"), room=0.9 * small)
+    plot.key_labels()
+    plot.key_shapes()
+    if small:
+        cores = [p for p in rows if scene.facts.is_core(p)]
+        tinted = [
+            plot.balls(
+                (p for p in cores if scene.labels[p] == label),
+                fill=plot.colours[label],
+                fill_opacity="0.13",
+            )
+            for label in plot.ranked
+        ]
+        if any(tinted):
+            plot.legend.key(
+                tag("circle", r=7, fill=GREY, fill_opacity="0.2"), "within ε of a core point"
+            )
+        if claims := _claims(scene):
+            plot.legend.key(plot.links(claims, FAINT, 1.2, _DASHES), "may join either")
+    plot.points(plot.by_label, rows)
+    if not small and len(plot.ranked) > 1:
+        _number_clusters(plot)
+    return plot
+
+
+def _claims(scene: Scene) -> list[Pair]:
+    """Each shared border point, paired with a core neighbour in each of its clusters."""
+    facts = scene.facts
+    shared = [p for p, clusters in sorted(facts.claims.items()) if len(clusters) > 1]
+    return [
+        (p, q)
+        for p in shared
+        for q in {
+            facts.cluster[q]: q for q in facts.graph.neighbours(p) if facts.is_core(q)
+        }.values()
+    ]
+
+
+def _number_clusters(plot: Scatter) -> None:
+    """Write its label on each cluster in the legend, so that colour is not the only clue."""
+    plane, labels = plot.plane, plot.scene.labels
+    sample = plane.rows[:: len(labels) // 5000 + 1]
+    for label in plot.ranked[: len(PALETTE)]:
+        spots = [plane.spot(p) for p in sample if labels[p] == label]
+        if len(spots) >= 20:  # or the badge would hide it
+            u, v = (sum(axis) / len(spots) for axis in zip(*spots, strict=True))
+            x, y = min(spots, key=lambda spot: (spot[0] - u) ** 2 + (spot[1] - v) ** 2)
+            words = clipped(label, 12)
+            half = max(breadth(words, 13.5) / 2 + 4, 9)
+            badge = {"x": x - half, "y": y - 9, "width": 2 * half, "height": 18, "rx": 9}
+            plot.sheet.plot += [
+                tag("rect", **badge, fill=PAPER, opacity="0.9", stroke=plot.colours[label]),
+                text(words, x, y + 4.3, text_anchor="middle", font_weight="bold"),
+            ]
+
+
+def _kinds(scene: Scene) -> Scatter:
+    plot = Scatter(scene, "Core, border and noise points")
+    plot.key_shapes(_KINDS.__getitem__)
+    if len(scene.labels) <= FEW:
+        plot.legend.key(plot.links(_edges(scene), RULE, 1.2), "within ε")
+    plot.points(lambda p: (scene.shapes[p], _KINDS[scene.shapes[p]]), scene.problem.rows)
+    return plot
+
+
+def _graph(scene: Scene) -> Scatter:
+    plot = Scatter(scene, "The ε-graph")
+    edges, rows = _edges(scene), scene.problem.rows
+    plot.legend.key(marks(Shape.CORE, INK, [(0, 0)], 4.2), "point", len(rows))
+    symbol = plot.links(edges, PALETTE[4], 1.4 if len(edges) < 500 else 0.6)
+    plot.legend.key(symbol, "pair within ε", len(edges))
+    plot.radius *= 0.8
+    plot.points(lambda _: (Shape.CORE, INK), rows)
+    return plot
+
+
+def _edges(scene: Scene) -> list[Pair]:
+    edges: list[Pair] = []
+    for p in scene.problem.rows:
+        edges += [(p, q) for q in scene.facts.graph.neighbours(p) if p < q]
+        if len(edges) > GRAPH_EDGES or len(scene.labels) > GRAPH_POINTS:
+            raise ValueError(
+                f"the ε-graph is drawn for at most {GRAPH_POINTS:,} points and {GRAPH_EDGES:,}"
+                " pairs within ε: choose the clusters or the kinds view"
+            )
+    return edges
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A few points that make a case."""
+
+    title: str
+    caption: str
+    subjects: Sequence[int]
+    """The points that the case is about, which are ringed."""
+    centres: Sequence[int]
+    """The points whose ε-balls are drawn."""
+    near: Sequence[Pair] = ()
+    """Pairs to join as neighbours."""
+    far: Sequence[Pair] = ()
+    """Pairs to join as further apart than ε."""
+
+
+def close_up(scene: Scene, evidence: Evidence) -> str:
+    """The evidence, zoomed in."""
+    linked = [p for pair in (*evidence.near, *evidence.far) for p in pair]
+    focus = list(dict.fromkeys([*evidence.subjects, *evidence.centres, *linked]))
+    plot = Scatter(scene, evidence.title, focus, room=1.1)
+    plane, legend = plot.plane, plot.legend
+    plot.sheet.caption = evidence.caption
+    plot.key_labels()
+    plot.key_shapes()
+    legend.heading("Evidence")
+    ring = {"fill": "none", "stroke": INK, "stroke_width": "1.3"}
+    legend.key(tag("circle", r=6, **ring), "point in question")
+    ball = {"fill": INK, "fill_opacity": "0.04", "stroke": FAINT, "stroke_width": "0.8"}
+    if plot.balls(evidence.centres[:200], **ball):
+        legend.key(tag("circle", r=8, **ball), "ε-ball")
+    crowded, others = len(plane.rows) > 150, sorted(set(plane.rows) - set(focus))
+    if crowded:  # the rest fades behind the evidence
+        plot.points(plot.by_label, others)
+        plot.sheet.plot.append(
+            tag("rect", width=plane.width, height=plane.height, fill=PAPER, opacity="0.5")
+        )
+        plot.radius = 3.8 if len(focus) <= FEW else plot.radius
+    spokes = [(p, q) for p in evidence.subjects for q in scene.facts.graph.neighbours(p) if q != p]
+    if 0 < len(spokes) <= FEW:
+        legend.key(plot.links(spokes, RULE, 1), "to a neighbour")
+    if evidence.near:
+        legend.key(plot.links(evidence.near, INK, 1.2), "within ε")
+    if evidence.far:
+        legend.key(plot.links(evidence.far, INK, 1.2, _DASHES), "not within ε")
+    plot.points(plot.by_label, focus if crowded else plane.rows)
+    for x, y in map(plane.spot, evidence.subjects):
+        plot.sheet.plot.append(tag("circle", cx=x, cy=y, r=plot.radius + 5, **ring))
+    plot.names(evidence.subjects, gap=8, font_weight="bold")
+    named = plane.rows if len(plane.rows) <= FEW else focus if len(focus) <= FEW // 2 else ()
+    plot.names(p for p in named if p not in evidence.subjects)
+    if plot.partial:
+        plot.locator()
+    return plot.sheet.svg()
+
+
+def witness(scene: Scene, rows: Sequence[int], title: str, caption: str) -> str:
+    """A close-up of one point or a pair of points, and of their neighbours."""
+    subjects = rows if len(rows) == 2 else rows[:1]
+    pairs = [(rows[0], q) for q in rows[1:]]
+    near = [pair for pair in pairs if scene.problem.within(*pair)]
+    far = [pair for pair in pairs if pair not in near]
+    return close_up(scene, Evidence(title, caption, subjects, subjects, near, far))
