@@ -133,15 +133,13 @@ class Evidence:
     """The points that the case is about, which are ringed."""
     centres: Sequence[int]
     """The points whose ε-balls are drawn."""
-    near: Sequence[Pair] = ()
-    """Pairs to join as neighbours."""
-    far: Sequence[Pair] = ()
-    """Pairs to join as further apart than ε."""
+    pairs: Sequence[Pair]
+    """The pairs to join, by a solid line if they are neighbours."""
 
 
 def close_up(scene: Scene, evidence: Evidence) -> str:
     """The evidence, zoomed in."""
-    linked = [p for pair in (*evidence.near, *evidence.far) for p in pair]
+    linked = [p for pair in evidence.pairs for p in pair]
     focus = list(dict.fromkeys([*evidence.subjects, *evidence.centres, *linked]))
     plot = Scatter(scene, evidence.title, focus, room=1.1)
     plane, legend = plot.plane, plot.legend
@@ -164,10 +162,9 @@ def close_up(scene: Scene, evidence: Evidence) -> str:
     spokes = [(p, q) for p in evidence.subjects for q in scene.facts.graph.neighbours(p) if q != p]
     if 0 < len(spokes) <= FEW:
         legend.key(plot.links(spokes, RULE, 1), "to a neighbour")
-    if evidence.near:
-        legend.key(plot.links(evidence.near, INK, 1.2), "within ε")
-    if evidence.far:
-        legend.key(plot.links(evidence.far, INK, 1.2, _DASHES), "not within ε")
+    for within, dashes, words in (True, "none", "within ε"), (False, _DASHES, "not within ε"):
+        if pairs := [pair for pair in evidence.pairs if scene.problem.within(*pair) == within]:
+            legend.key(plot.links(pairs, INK, 1.2, dashes), words)
     plot.points(plot.by_label, focus if crowded else plane.rows)
     for x, y in map(plane.spot, evidence.subjects):
         plot.sheet.plot.append(tag("circle", cx=x, cy=y, r=plot.radius + 5, **ring))
@@ -183,6 +180,4 @@ def witness(scene: Scene, rows: Sequence[int], title: str, caption: str) -> str:
     """A close-up of one point or a pair of points, and of their neighbours."""
     subjects = rows if len(rows) == 2 else rows[:1]
     pairs = [(rows[0], q) for q in rows[1:]]
-    near = [pair for pair in pairs if scene.problem.within(*pair)]
-    far = [pair for pair in pairs if pair not in near]
-    return close_up(scene, Evidence(title, caption, subjects, subjects, near, far))
+    return close_up(scene, Evidence(title, caption, subjects, subjects, pairs))

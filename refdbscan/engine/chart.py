@@ -1,0 +1,74 @@
+"""A problem recast in floats that keep the order of all distances, whatever ε is."""
+
+from dataclasses import dataclass
+
+from refdbscan.engine.space import ULP, Measure, Vector, _ranks, norm, unit_sphere, unit_vectors
+from refdbscan.metrics import Cosine, Hamming, Minkowski, Sphere
+from refdbscan.points import Points
+from refdbscan.problem import Problem
+
+TINY = 1e-320  # covers rounding among the subnormal floats
+
+
+@dataclass(frozen=True)
+class Blur:
+    """How far apart two float distances must be for their order to be certain."""
+
+    share: float
+    slack: float
+
+    def around(self, distance: float) -> tuple[float, float]:
+        """What is outside this range is truly less, or truly more, than this distance."""
+        return distance * (1 - self.share) - self.slack, distance * (1 + self.share) + self.slack
+
+
+class Chart:
+    """Vectors whose distances grow with the metric's, to within a `blur`."""
+
+    def __init__(
+        self,
+        columns: list[list[float]],
+        power: float,
+        slack: float,
+        strays: frozenset[int] = frozenset(),
+    ) -> None:
+        self.columns, self.strays = columns, strays
+        """The distance from one stray to another is wrong."""
+        self.vectors: list[Vector] = list(zip(*columns, strict=True))
+        self.measure: Measure = norm(power, len(columns))
+        self.bounds_axes = power > 0
+        """Is a distance at least the difference along each axis?"""
+        self.blur = Blur(8 * ULP * (len(columns) + 8) / min(power or 1, 1), 4 * slack)
+
+
+def chart(problem: Problem) -> Chart | None:
+    """The chart of a problem with at least one point, if floats can hold one."""
+    points, metric = problem.points, problem.metric
+    if not isinstance(points, Points):
+        return None
+    if isinstance(metric, Hamming):
+        return Chart(list(map(_ranks, points.columns)), 0, 0)
+    if isinstance(metric, Sphere):
+        return Chart(unit_sphere(points, metric), 2, 64 * ULP)
+    if isinstance(metric, Cosine):
+        return _directions(points)
+    assert isinstance(metric, Minkowski)
+    sizes = [max(max(column.floats), -min(column.floats)) for column in points.columns]
+    spread = len(sizes) ** (1 / metric.p)
+    if max(sizes) * spread > 1e307:
+        return None
+    error = max(size * ULP * c.rounded for size, c in zip(sizes, points.columns, strict=True))
+    return Chart([column.floats for column in points.columns], metric.p, (error + TINY) * spread)
+
+
+def _directions(points: Points) -> Chart | None:
+    """Unit vectors. The zero vectors are strays, and lie on an axis of their own."""
+    columns = unit_vectors(points, apart=True)
+    if columns is None:
+        return None
+    strays = frozenset(p for p, x in enumerate(columns[0]) if x > 2)
+    if strays:
+        columns.append([0.0] * len(points))
+        for p in strays:
+            columns[0][p], columns[-1][p] = 0.0, 1.0
+    return Chart(columns, 2, 64 * ULP, strays)
