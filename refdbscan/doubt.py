@@ -1,16 +1,15 @@
 """What holds however the borderline pairs are decided. See spec/numbers.md#refutation.
 
-Every way to decide them gives facts that lie between two bounds: the `sure` facts, which need
-no borderline pair, and the `possible` facts, which use every one that the labelling allows.
+Every way to decide them gives facts that lie between two bounds: the *sure* facts, which need
+no borderline pair, and the *possible* facts, which use every one that the labelling allows.
 A labelling is refuted if it breaks a demand of the first or a limit of the second.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
 
 from refdbscan import rules
-from refdbscan.exact import Number
 from refdbscan.facts import NOT_CORE, Facts, Pair, Survey, gather
 from refdbscan.forest import Forest
 from refdbscan.labels import Labelling
@@ -19,98 +18,130 @@ from refdbscan.rounding import Rounding
 
 
 class Doubt:
-    """A problem's borderline pairs and weight sums, and the bounds that they set."""
+    """A problem's borderline pairs and weight sums, and the facts that hold in spite of them."""
 
     def __init__(self, problem: Problem, rounding: Rounding | None, survey: Survey) -> None:
         self.problem, self.rounding = problem, rounding
-        self.sums: list[int] = []  # the points whose weight sum is borderline
-        slack = self._slack()
+        slack = self.slack(problem.rows)
         firm = survey(problem.but(min_pts=problem.min_pts + slack), rounding)
-        self.partners: dict[int, list[int]] = {}
+        self.neighbours = cache(firm.graph.neighbours)  # the firm ones
+        self.partners: dict[int, list[int]] = {}  # the borderline ones
         for p, q in firm.graph.borderline:
             self.partners.setdefault(p, []).append(q)
             self.partners.setdefault(q, []).append(p)
-        self.neighbours = cache(firm.graph.neighbours)
 
-        # A borderline neighbour of negative weight can unmake a core point: ask for that much more.
-        risk = -min((self._sum(p, self.partners[p], min) for p in self.partners), default=0)
+        # A partner of negative weight can unmake a core point, so ask for that much more at first.
+        risk = -min(map(self._loss, self.partners if problem.weights else ()), default=0)
         if risk:
             firm = survey(problem.but(min_pts=problem.min_pts + slack + risk), rounding)
-        fragile = set(self.partners)
+        close: list[int] = []
         if slack or risk:
             lax = survey(problem.but(min_pts=problem.min_pts - slack), rounding)
-            fragile.update(filter(lax.is_core, problem.rows))
-        self.fragile = sorted(p for p in fragile if not firm.is_core(p))
-        promoted = [p for p in self.fragile if (slack or risk) and self._surely_core(p)]
-        self.sure = _grow(firm, promoted, [(p, q) for p in promoted for q in self.neighbours(p)])
-        cluster = self.sure.cluster  # a pair inside one sure cluster changes nothing
-        self.pairs = sorted(
-            (p, q)
-            for p, others in self.partners.items()
-            for q in others
-            if p < q and not cluster[p] == cluster[q] != NOT_CORE
-        )
+            close = [p for p in problem.rows if lax.is_core(p) and not firm.is_core(p)]
+        cores = [p for p in close if self.least_density(p) >= problem.min_pts]
+        self.sure = _grow(firm, cores, [(p, q) for p in cores for q in self.neighbours(p)])
+
+        cluster = self.sure.cluster
+        self.fragile = {p for p in (*close, *self.partners) if cluster[p] == NOT_CORE}
+        self.sums = [p for p in close if p in self.fragile and self.slack(self.around(p))]
+        pairs = ((p, q) for p, others in self.partners.items() for q in others if p < q)
+        self.pairs = sorted((p, q) for p, q in pairs if not cluster[p] == cluster[q] != NOT_CORE)
 
     def breaches(self, labelling: Labelling, convention: Convention) -> rules.Breaches:
         """What is wrong with the labelling however the borderline pairs are decided."""
-        sure = rules.Trial(self.sure, labelling, convention)
-        possible = rules.Trial(self._possible(labelling, convention), labelling, convention)
-        return rules.breaches(sure, rules.DEMANDS) | rules.breaches(possible, rules.LIMITS)
-
-    def _possible(self, labelling: Labelling, convention: Convention) -> Facts:
-        """The most that can be core and connected, if this labelling is to be valid."""
-        labels = labelling.labels
-        cores = [
-            p
-            for p in self.fragile
-            if not self.sure.is_core(p) and self._may_be_core(p, labelling, convention)
-        ]
+        labels, cores = labelling.labels, _Candidates(self, labelling, convention).narrowed()
         pairs = self.pairs + [(p, q) for p in cores for q in self.neighbours(p)]
-        return _grow(self.sure, cores, [(p, q) for p, q in pairs if labels[p] == labels[q]])
+        possible = _grow(self.sure, cores, [(p, q) for p, q in pairs if labels[p] == labels[q]])
+        demands = rules.breaches(rules.Trial(self.sure, labelling, convention), rules.DEMANDS)
+        return demands | rules.breaches(rules.Trial(possible, labelling, convention), rules.LIMITS)
 
-    def _surely_core(self, p: int) -> bool:
-        partners = self.partners.get(p, [])
-        least = self._sum(p, self.neighbours(p)) + self._sum(p, partners, min)
-        slack = self._slack(self.neighbours(p) + partners)
-        if slack and abs(least - self.problem.min_pts) <= slack:
-            self.sums.append(p)
-            return False
-        return least >= self.problem.min_pts
+    def around(self, p: int) -> list[int]:
+        """Every point that may be p's neighbour."""
+        return self.neighbours(p) + self.partners.get(p, [])
 
-    def _may_be_core(self, p: int, labelling: Labelling, convention: Convention) -> bool:
-        """A core point is labelled, and passes its label on to its neighbours."""
-        labels = labelling.labels
-        if labels[p] is None or (labelling.core is not None and p not in labelling.core):
-            return False
+    def least_density(self, p: int) -> int | Fraction:
+        """The least that correct code can make p's density."""
+        firm = sum(self._weights(p, self.neighbours(p)))
+        return firm + self._loss(p) - self.slack(self.around(p))
 
-        def left_out(q: int) -> bool:
-            return labels[q] is None and convention.border == "assigned"
+    def most_density(self, p: int, partners: list[int]) -> int | Fraction:
+        """The most that correct code can make p's density, from these of its partners."""
+        gain = sum(max(weight, 0) for weight in self._weights(p, partners))
+        return sum(self._weights(p, self.neighbours(p))) + gain + self.slack(self.around(p))
 
-        firm = self.neighbours(p)
-        if any(left_out(q) or (self.sure.is_core(q) and labels[q] != labels[p]) for q in firm):
-            return False
-        partners = [q for q in self.partners.get(p, []) if not left_out(q)]
-        most = self._sum(p, firm) + self._sum(p, partners, max)
-        return most >= self.problem.min_pts - self._slack(firm + partners)
-
-    def _sum(
-        self, p: int, rows: list[int], clip: Callable[..., int | Fraction] | None = None
-    ) -> int | Fraction:
-        """What these rows add to p's density; with `min` or `max`, the least or most they can."""
-        weights = (self.problem.weight(q, around=p) for q in rows)
-        return sum(clip(weight, 0) if clip else weight for weight in weights)
-
-    def _slack(self, rows: Iterable[int] | None = None) -> int | Fraction:
-        """How far float arithmetic may miss the sum of these rows' weights, or of any rows'."""
-        column = self.problem.weights
-        if column is None or self.rounding is None:
+    def slack(self, rows: Sequence[int]) -> int | Fraction:
+        """How far float arithmetic may miss a sum of these rows' weights."""
+        weights, rounding = self.problem.weights, self.rounding
+        if not weights or not rounding or rounding.sum_is_firm({weights.exact[q] for q in rows}):
             return 0
-        weights: set[Number] = (
-            set(column.exact) if rows is None else {column.exact[q] for q in rows}
-        )
-        if self.rounding.sum_is_firm(list(weights)):
-            return 0
-        return self.rounding.tolerance * self.problem.min_pts
+        return rounding.tolerance * self.problem.min_pts
+
+    def _loss(self, p: int) -> int | Fraction:
+        return sum(min(weight, 0) for weight in self._weights(p, self.partners.get(p, [])))
+
+    def _weights(self, p: int, rows: list[int]) -> list[int | Fraction]:
+        return [self.problem.weight(q, around=p) for q in rows]
+
+
+class _Candidates:
+    """The points that rounding may have made core, if the labelling is to be valid."""
+
+    def __init__(self, doubt: Doubt, labelling: Labelling, convention: Convention) -> None:
+        self.doubt, self.labels, self.border = doubt, labelling.labels, convention.border
+        claimed = doubt.fragile if labelling.core is None else doubt.fragile & labelling.core
+        self.open = {p for p in claimed if self.labels[p] is not None}
+        self.needed = set(labelling.core or ())  # those that cannot but be core
+
+    def narrowed(self) -> list[int]:
+        """Strike out candidates and mark the indispensable ones, until nothing changes."""
+        pending = set(self.open)
+        while pending:
+            struck = {p for p in pending if not self._may_be_core(p)}
+            self.open -= struck
+            sponsors = (self._sponsors(p) for p in self._nearby(pending))
+            needed = {each[0] for each in sponsors if len(each) == 1} - self.needed
+            self.needed |= needed
+            pending = self._nearby(struck | needed) & self.open
+        return sorted(self.open)
+
+    def _nearby(self, points: set[int]) -> set[int]:
+        """These points and their possible neighbours, where they are not surely core."""
+        sure = self.doubt.sure.is_core
+        return {q for p in points if not sure(p) for q in self.doubt.around(p) if not sure(q)}
+
+    def _sponsors(self, p: int) -> list[int]:
+        """The possible core points that p may have its label from."""
+        labels, sure = self.labels, self.doubt.sure.is_core
+        around = [p] if self.border == "noise" else self.doubt.around(p)
+        return [q for q in around if labels[q] == labels[p] and (q in self.open or sure(q))]
+
+    def _may_be_core(self, p: int) -> bool:
+        """A core point has enough neighbours, and every one of them has a label that it allows."""
+        doubt = self.doubt
+        if any(self._left_out(q) or self._rival(q, p) for q in doubt.neighbours(p)):
+            return False
+        partners = [q for q in doubt.partners.get(p, []) if self._may_count(q, p)]
+        return doubt.most_density(p, partners) >= doubt.problem.min_pts
+
+    def _may_count(self, q: int, p: int) -> bool:
+        """May the core point p have its borderline partner q as a neighbour?"""
+        doubt, problem = self.doubt, self.doubt.problem
+        if self.labels[q] == self.labels[p] or self._left_out(q):
+            return not self._left_out(q)
+        if doubt.rounding and doubt.rounding.lopsided(problem, p, q):  # q need not see p in return
+            if q not in self.needed or doubt.sure.is_core(q):
+                return True
+            others = [o for o in doubt.partners[q] if o != p and not self._left_out(o)]
+            return doubt.most_density(q, others) >= problem.min_pts
+        gain = max(problem.weight(p, around=q), 0)
+        return not self._rival(q, p) and doubt.least_density(q) + gain < problem.min_pts
+
+    def _left_out(self, q: int) -> bool:
+        return self.labels[q] is None and self.border == "assigned"
+
+    def _rival(self, q: int, p: int) -> bool:
+        """Is q a core point with a label other than p's?"""
+        return self.labels[q] != self.labels[p] and (q in self.needed or self.doubt.sure.is_core(q))
 
 
 def _grow(facts: Facts, cores: list[int], pairs: list[Pair]) -> Facts:
@@ -124,12 +155,11 @@ def _grow(facts: Facts, cores: list[int], pairs: list[Pair]) -> Facts:
         cluster[p] = number
     forest = Forest(len(cluster))
     holdings = [(p, number) for p, held in facts.claims.items() for number in held]
-    for pair in pairs:
-        p, q = sorted(pair, key=cluster.__getitem__)
-        if cluster[p] != NOT_CORE:
+    for p, q in pairs:
+        if cluster[p] != NOT_CORE != cluster[q]:
             forest.merge(cluster[p], cluster[q])
-        elif cluster[q] != NOT_CORE:
-            holdings.append((p, cluster[q]))
+        elif cluster[p] != cluster[q]:
+            holdings.append((p, cluster[q]) if cluster[p] == NOT_CORE else (q, cluster[p]))
     roots = forest.roots()
     return Facts(
         [NOT_CORE if number == NOT_CORE else roots[number] for number in cluster],

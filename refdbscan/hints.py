@@ -149,7 +149,7 @@ class Excerpt:
         radius = math.sqrt(problem.eps) if squared else float(problem.eps)
         boxy = "metric" in reading or problem.metric.name != "euclidean"
         radius *= 1.01 * (math.sqrt(self._dims) if boxy else 1)
-        steps = {rules.border_is_noise: 1, rules.noise_is_unclustered: 2}
+        steps: dict[rules.Rule, float] = {rules.border_is_noise: 1, rules.noise_is_unclustered: 2}
         return any(
             rule in rules.DEMANDS
             or any(self._depths[p] > radius * steps.get(rule, math.inf) for p in points)

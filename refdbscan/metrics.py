@@ -184,8 +184,8 @@ class Custom(Metric):
     def read(self, data: Any, eps: Number) -> list[Any]:
         objects = list(data.copy()) if hasattr(data, "ndim") else listed(data, "points")
         for b in range(1, len(objects)):
-            pair = objects[b - 1 : b + 1]
-            there, back = between(self, *pair, b - 1, b), between(self, *pair[::-1], b, b - 1)
+            there = between(self, objects[b - 1], objects[b], b - 1, b)
+            back = between(self, objects[b], objects[b - 1], b, b - 1)
             _check_symmetry(b - 1, b, float(there), float(back), float(eps))
         return objects
 

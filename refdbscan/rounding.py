@@ -1,14 +1,23 @@
 """Which pairs correct floating-point code may decide either way. See spec/numbers.md."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from operator import sub
 from typing import Any
 
 from refdbscan.exact import Number, number, show, wholes
-from refdbscan.metrics import Cosine, Custom, Hamming, Minkowski, Precomputed, Sphere
-from refdbscan.points import Points
+from refdbscan.metrics import (
+    Cosine,
+    Custom,
+    Hamming,
+    Minkowski,
+    Precomputed,
+    Sphere,
+    SquaredEuclidean,
+)
+from refdbscan.points import Point, Points
 from refdbscan.problem import Problem
 
 FLOAT64, FLOAT32, FLOAT16 = 1e-9, 1e-4, 1e-2  # the default tolerance for each type
@@ -49,9 +58,28 @@ class Rounding:
         if isinstance(problem.metric, Precomputed):
             readings.append((b, a))
         elif not isinstance(problem.metric, Custom | Hamming):
-            readings.append((tuple(map(self.round, a)), tuple(map(self.round, b))))
+            readings.append((self._rounded(a), self._rounded(b)))
         answers = {self._answer(problem, *reading) for reading in readings}
         return answers not in ({True}, {False})
+
+    def lopsided(self, problem: Problem, p: int, q: int) -> bool:
+        """May correct code decide this borderline pair one way from p, and the other from q?
+
+        It may if it computes |a|² - 2a·b + |b|², whose rounding depends on which point is a.
+        """
+        metric, a, b = problem.metric, problem.points[p], problem.points[q]
+        if isinstance(metric, Precomputed):
+            return metric.reduced(p, q) != metric.reduced(q, p)
+        if not (isinstance(metric, Minkowski) and metric.p == 2):
+            return isinstance(metric, Cosine)
+        a, b = self._rounded(a), self._rounded(b)
+        lengths = math.hypot(*a, *b)
+        radius = float(problem.eps) ** (0.5 if isinstance(metric, SquaredEuclidean) else 1)
+        miss = abs(math.dist(a, b) - radius) * (math.dist(a, b) + radius)
+        return not miss > lengths * lengths * (len(a) + 8) / 2**self.bits
+
+    def _rounded(self, point: Point) -> tuple[float, ...]:
+        return tuple(map(self.round, point))
 
     def _answer(self, problem: Problem, a: Any, b: Any) -> bool | None:
         """Is b within ε of a in this arithmetic? None if that could go either way."""
@@ -75,14 +103,14 @@ class Rounding:
             return self.small_multiples([problem.eps, *gaps])
         return a == b and not isinstance(metric, Cosine)
 
-    def small_multiples(self, values: list[Number]) -> bool:
+    def small_multiples(self, values: Iterable[Number]) -> bool:
         """Are they all multiples of one power of two, so small that their squares are exact?"""
         multiples, denominator = wholes(values)
         common = math.gcd(*multiples) or 1
         largest = max(map(abs, multiples), default=0) // (common & -common)
         return denominator.bit_count() == 1 and largest <= 2 ** (self.bits // 2)
 
-    def sum_is_firm(self, weights: list[Number]) -> bool:
+    def sum_is_firm(self, weights: set[Number]) -> bool:
         """Does float arithmetic add these weights with no error?"""
         return self.small_multiples(weights) or all(weight == int(weight) for weight in weights)
 

@@ -113,27 +113,22 @@ class Witnesses:
         cluster, pairings = self.facts.cluster, self.trial.pairings
         q = next(q for (_, label), q in pairings.items() if label == self.labels[p])
         these, those = sorted((self._cores(cluster[p]), self._cores(cluster[q])), key=len)
-        pairs = list(
-            product(
-                *(
-                    [o for o in rows if self.labels[o] == self.labels[p]][:20]
-                    for rows in (these, those)
-                )
-            )
-        )
-        p, q = min(pairs, key=lambda pair: self.problem.reduced(*pair))
+        label = self.labels[p]
+        ends = ([o for o in rows if self.labels[o] == label][:20] for rows in (these, those))
+        p, q = min(product(*ends), key=lambda pair: self.problem.reduced(*pair))
         return (p, q), (
             f"{self._standing(p)}\n{self._standing(q)}\n"
-            f"Chains of core points lead from {p} to {counted(len(these), 'core point')} in all "
-            f"({listing(these)}), and not to {q}, which is {self._apart(p, q)} away.\n"
+            f"Point {p} reaches {counted(len(these), 'core point')} ({listing(these)}). "
+            f"Point {q}, {self._apart(p, q)} away, is not among them.\n"
             f"So they are in different clusters. Both are labelled {self._label(p)}."
         )
 
     def border_is_clustered(self, p: int) -> Witness:
         q = next(filter(self.facts.is_core, self.facts.graph.neighbours(p)))
         return (p, q), (
-            f"{self._standing(q)}\nPoint {located(self.problem, p)} is {self._apart(p, q)} from it, "
-            "so it belongs to a cluster.\nIt is labelled noise."
+            f"{self._standing(q)}\n"
+            f"Point {located(self.problem, p)} is {self._apart(p, q)} from it, so it belongs to a "
+            "cluster.\nIt is labelled noise."
         )
 
     def border_is_noise(self, p: int) -> Witness:

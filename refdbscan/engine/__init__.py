@@ -35,7 +35,8 @@ def survey(problem: Problem, rounding: Rounding | None = None) -> Facts:
             load = strips.load()
             if dims <= 3 or load * (1 + len(strips.shifts)) * 10 < len(problem.rows):
                 method = sparse if load < SPARSE_LOAD else dense
-                return Facts(*method.survey(space, referee, tally, strips), graph)
+                cluster, claims = method.survey(space, referee, tally, strips)
+                return Facts(cluster, claims, graph)
         return ScanGraph(space, referee).survey(tally)
 
 

@@ -73,7 +73,7 @@ def contact(
                     splits = [(half, right) for half in left.halves]
                 else:
                     splits = [(left, half) for half in right.halves]
-                pending += sorted(splits, key=lambda pair: -Box.gap(*pair, measure))
+                pending += sorted(splits, key=lambda pair: -pair[0].gap(pair[1], measure))
         if found:
             return found
     return None
@@ -85,7 +85,7 @@ def _distinct(box: Box, exact: Callable[[int], Hashable]) -> list[Member]:
 
 
 def _walled_off(left: Box, right: Box, outer: float) -> bool:
-    """Does a slab thicker than `outer` part the points? Boxes alone are slow to see a slanted one."""
+    """Does a slab thicker than `outer` part the points? Boxes are slow to see a slanted one."""
     if max(left.width, right.width) > outer / 8:
         return False
     origin = left.members[0][0]

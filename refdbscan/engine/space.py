@@ -5,6 +5,7 @@ are argued in spec/guide/engine.md.
 """
 
 import math
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -53,16 +54,16 @@ def norm(power: float, dims: int) -> Measure:
         return math.dist
     if (power, dims) in _UNROLLED:
         return _UNROLLED[power, dims]
-    if power in (1, math.inf):
-        combine: Any = sum if power == 1 else max
-        return lambda a, b: combine(map(abs, map(sub, a, b)))
+    if power == 1:
+        return lambda a, b: sum(map(abs, map(sub, a, b)))
+    if power == math.inf:
+        return lambda a, b: max(map(abs, map(sub, a, b)))
 
     def minkowski(a: Vector, b: Vector) -> float:
         gaps = list(map(abs, map(sub, a, b)))
         widest = max(gaps)
-        return widest and widest * math.pow(
-            sum([(gap / widest) ** power for gap in gaps]), 1 / power
-        )
+        powers: float = sum([(gap / widest) ** power for gap in gaps]) if widest else 0
+        return widest * math.pow(powers, 1 / power)
 
     return minkowski
 
@@ -91,11 +92,13 @@ def embed(problem: Problem, rounding: Rounding | None) -> Space | None:
     if isinstance(metric, Hamming):
         dims = len(points.columns)
         ranks = list(map(_ranks, points.columns))
-        return Space(ranks, 0, math.ceil(min(low, 2) * dims) - 0.5, int(min(high, 2) * dims) + 0.25)
+        return Space(
+            ranks, 0, min(math.ceil(low * dims), dims + 1) - 0.5, min(int(high * dims), dims) + 0.25
+        )
     ulp = 2.0 ** (1 - rounding.bits) if rounding else ULP
     if isinstance(metric, Sphere):
         columns = unit_sphere(points, metric)
-        arcs = (float(min(arc / Fraction(metric.radius), math.pi)) for arc in (low, high))
+        arcs = (min(_capped(arc) / metric.radius, math.pi) for arc in (low, high))
         inner, outer = (2 * math.sin(arc / 2) for arc in arcs)
         error = 8 * ulp + 32 * ULP
     else:
@@ -104,9 +107,14 @@ def embed(problem: Problem, rounding: Rounding | None) -> Space | None:
         if directions is None:
             return None
         columns = directions
-        inner, outer = (math.sqrt(2 * min(distance, 3)) for distance in (low, high))
+        inner, outer = (math.sqrt(2 * min(_capped(distance), 3)) for distance in (low, high))
         error = 2 * ulp + 32 * ULP
     return Space(columns, 2, inner - error, max(outer + error, 4 / FARTHEST))
+
+
+def _capped(value: Fraction) -> float:
+    """The value as a float, or the largest float."""
+    return float(min(value, Fraction(sys.float_info.max)))
 
 
 def _flat(
@@ -140,17 +148,18 @@ def _drift(column: Column, size: float, radius: Fraction, rounding: Rounding) ->
     share = 2.0 ** (1 - rounding.bits)
     if not column.rounded and size < 2**rounding.bits and all(map(float.is_integer, column.floats)):
         return 0
+    moves = True
     if size * share > radius / 1000:  # so coarse that it is worth leaving out isolated values
-        values, reach = sorted(set(column.exact)), float(min(radius, 1e308)) * 1.01
+        values, reach = sorted(set(column.exact)), _capped(radius) * 1.01
         floats = list(map(float, values))
         crowded = [
             (a, b)
             for a, b, x, y in zip(values, values[1:], floats, floats[1:], strict=False)
             if y - x <= reach + 2 * share * max(-x, y)
         ]
-        moved = (value for pair in crowded for value in pair if rounding.round(value) != value)
-        size = max((abs(float(value)) for value in moved), default=0)
-    return size * share + (5e-324 if size or column.rounded else 0) if size or radius else 0
+        moved = [value for pair in crowded for value in pair if rounding.round(value) != value]
+        size, moves = max((abs(float(value)) for value in moved), default=0), bool(moved)
+    return size * share + 5e-324 * moves
 
 
 def _close_gaps(column: Column, radius: Fraction) -> list[float]:

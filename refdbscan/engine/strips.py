@@ -8,7 +8,7 @@ import math
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import compress
 from typing import Any
 
@@ -30,10 +30,9 @@ class Strips:
 
     def only(self, chosen: Sequence[Any]) -> "Strips":
         """The points that a mask chooses."""
-        keys, vectors, rows = (
-            list(compress(x, chosen)) for x in (self.keys, self.vectors, self.rows)
-        )
-        return replace(self, keys=[*keys, math.inf], vectors=vectors, rows=rows)
+        keys = [*compress(self.keys, chosen), math.inf]
+        vectors, rows = list(compress(self.vectors, chosen)), list(compress(self.rows, chosen))
+        return Strips(keys, vectors, rows, self.shifts)
 
     def window(self, first: int, last: int) -> range:
         """The positions within reach of a stretch of keys."""
@@ -73,7 +72,8 @@ def lay_out(space: Space) -> tuple[Strips, list[int]]:
     (low, high, column), *across = sorted(spans, key=lambda span: span[0] - span[1])[:3]
     fine = scale * REACH
     keys = [floor(x * fine) for x in column]
-    stride, shifts = (floor(high - low) + 4) * REACH, []
+    stride = (floor(high - low) + 4) * REACH
+    shifts: list[int] = []
     for low, high, column in across:
         if floor(low) < floor(high):
             keys = [key + floor(x * scale) * stride for key, x in zip(keys, column, strict=True)]
