@@ -4,21 +4,24 @@ Each subcommand's module has `register(subparsers)`, which sets `run(args) -> ex
 """
 
 import argparse
+import codecs
 import io
 import os
 import sys
 from collections.abc import Sequence
 
-from refdbscan.cli import cluster, verify
-
+from refdbscan.cli import cluster, explore, verify
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+_SYMBOLS = str.maketrans({"ε": "eps", "≤": "<=", "≥": ">=", "…": "...", "±": "+-", "→": "->"})
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line, and give its exit code."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal has an ε
+    codecs.register_error("refdbscan", _in_ascii)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="refdbscan")
     try:
         code = _run(argv)
         sys.stdout.flush()
@@ -40,13 +43,20 @@ def _run(argv: Sequence[str] | None) -> int:
         prog="refdbscan", description="Run DBSCAN exactly, and judge other implementations of it."
     )
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (cluster, verify):
+    for module in (cluster, verify, explore):
         module.register(subparsers)
     try:
         args = parser.parse_args(argv)
     except SystemExit as stop:  # argparse has printed the help, or what is wrong
         return BAD_INPUT if stop.code else 0
     return int(args.run(args))
+
+
+def _in_ascii(error: UnicodeError) -> tuple[str, int]:
+    """A stand-in for what a terminal cannot show."""
+    assert isinstance(error, UnicodeEncodeError)
+    text = error.object[error.start : error.end].translate(_SYMBOLS)
+    return text.encode("ascii", "backslashreplace").decode(), error.end
 
 
 def _cause(error: Exception) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 
 from refdbscan.cli import options
 from refdbscan.cli.dataset import Dataset, add_points, load_points
+from refdbscan.cli.drawing import add_svg, drawing
 from refdbscan.cli.output import csv_cell, write_all
 from refdbscan.cli.progress import stage
 from refdbscan.cli.table import listing
@@ -37,6 +38,7 @@ def register(subparsers: Any) -> None:
     parser.add_argument(
         "--split", metavar="DIR", help="write DIR/<stem>_cluster_<i>.txt, with one id a line"
     )
+    add_svg(parser, "clusters")
     parser.set_defaults(run=run)
 
 
@@ -51,6 +53,7 @@ def run(args: Namespace) -> int:
     with collector_paused():
         data = load_points(args)
         data.tell()
+        how = drawing(args, data)
         with stage("clustering"), data.located():
             result = dbscan(data.points, weights=data.weights, **options.shared(args))
             labels = keep_largest(result.labels, args.keep) if args.keep else result.labels
@@ -61,10 +64,12 @@ def run(args: Namespace) -> int:
                 if args.json
                 else _as_csv(result, labels, data)
             )
-            files = {Path(args.output): text} if args.output else {}
+            files = [(Path(args.output), text)] if args.output else []
+            if args.svg:
+                files.append((Path(args.svg), result.svg(labels=labels, **how)))
             if args.split:
-                files |= _split(labels, data, args, remarks)
-            write_all(files.items(), data.inputs)
+                files += _split(labels, data, args, remarks).items()
+            write_all(files, data.inputs)
     if not args.output:
         print(text, end="", flush=True)
     print(*remarks, sep="\n", file=sys.stderr)

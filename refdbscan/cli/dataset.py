@@ -11,12 +11,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from refdbscan.cli.formats import parse_table, read_text, source_of
+from refdbscan.cli.marks import read_columns
 from refdbscan.cli.progress import stage
-from refdbscan.cli.table import Table, counts_rows, listing, names_labels
+from refdbscan.cli.table import Table, are_distinct, counts_rows, listing, names_labels
 from refdbscan.engine import collector_paused
 from refdbscan.exact import counted
 from refdbscan.metrics import Precomputed, Sphere, read_metric
 from refdbscan.points import Points, Typed
+
+_TOTAL = r"((grand |sub)?totals?|sum|mean|average):?"
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,8 @@ class Dataset:
     points: Points
     names: list[str]
     """The name of each coordinate."""
+    positions: list[int]
+    """The column of each coordinate, counted from 1."""
     ids: list[str] | None
     weights: Typed | list[float] | None
     source: str
@@ -70,7 +75,7 @@ def add_points(parser: ArgumentParser) -> None:
         "--header", action=BooleanOptionalAction, help="whether there is a row of column names"
     )
     group.add_argument(
-        "--decimal-comma", action="store_true", help="a comma is a decimal mark, not a separator"
+        "--decimal", choices=("point", "comma"), help="the decimal mark, where it is in doubt"
     )
 
 
@@ -85,7 +90,7 @@ def read_table(args: Namespace) -> Table:
     if [vars(args).get(name) for name in ("points", "weights", "labels", "core")].count("-") > 1:
         raise ValueError("only one file can come from standard input")
     text, source = read_text(args.points), source_of(args.points)
-    return parse_table(text, source, header=args.header, decimal_comma=args.decimal_comma)
+    return parse_table(text, source, header=args.header, decimal_comma=args.decimal == "comma")
 
 
 def select_points(table: Table, args: Namespace, taken: dict[int, str]) -> Dataset:
@@ -102,9 +107,10 @@ def select_points(table: Table, args: Namespace, taken: dict[int, str]) -> Datas
     if not chosen:
         roles = _other_roles(table) | roles
         chosen = [column for column in table.positions if column not in roles]
+    _refuse_totals(table)
     advice = _check_coordinates(table, chosen, args)
     weighed = [] if weight_column is None else [weight_column]
-    numbers = table.numbers(chosen + weighed, args.decimal_comma)
+    numbers = read_columns(table, chosen + weighed, args.decimal)
     names = list(map(table.title, chosen))
     left = [f"{table.title(c)} ({role})" for c, role in sorted(roles.items()) if role != "empty"]
     parts = [f"{counted(len(table), 'point')} with coordinates {listing(names)}"]
@@ -113,10 +119,17 @@ def select_points(table: Table, args: Namespace, taken: dict[int, str]) -> Datas
     weights = numbers.pop() if weighed else None
     if args.weights:
         weights = _read_weights(args, len(table), notes)
-    ids = None if id_column is None else table.columns[id_column]
-    inputs = [path for path in (args.points, args.weights) if path]
     return Dataset(
-        Points(numbers), names, ids, weights, table.source, table.lines, table.unit, notes, inputs
+        points=Points(numbers),
+        names=names,
+        positions=[column + 1 for column in chosen],
+        ids=None if id_column is None else table.columns[id_column],
+        weights=weights,
+        source=table.source,
+        lines=table.lines,
+        unit=table.unit,
+        notes=notes,
+        inputs=[path for path in (args.points, args.weights) if path],
     )
 
 
@@ -138,7 +151,7 @@ def _find_ids(table: Table, wanted: str | None, taken: list[int]) -> int | None:
     if wanted:
         return table.find(wanted, "--id-column")
     found = [column for column in table.id_columns() if column not in taken]
-    distinct = (column for column in found if len(set(table.columns[column])) == len(table))
+    distinct = (column for column in found if are_distinct(table.columns[column]))
     return next(distinct, found[0]) if found else None
 
 
@@ -150,16 +163,29 @@ def _other_roles(table: Table) -> dict[int, str]:
             roles[column] = "no values" if table.name(column) else "empty"
         elif names_labels(table.name(column)):
             roles[column] = "labels"
-        elif column in table.nominal or (len(table) and not table.is_numeric(column)):
+        elif not table.is_numeric(column):
             roles.setdefault(column, "text")
     return roles
+
+
+def _refuse_totals(table: Table) -> None:
+    first = table.columns[0]
+    if (
+        len(first) > 2
+        and re.fullmatch(_TOTAL, first[-1], re.IGNORECASE)
+        and first.count(first[-1]) == 1
+    ):
+        raise ValueError(
+            f"{table.place(len(table) - 1, 0)} is {first[-1]!r}: that row sums up the others and"
+            " is no point, so remove it (or if it is a point, rename it)"
+        )
 
 
 def _check_coordinates(table: Table, chosen: list[int], args: Namespace) -> list[str]:
     """Refuse columns that are probably not what was meant, and remark on those that may not be."""
     if not chosen:
-        first = " | ".join(cell for column in table.columns[:9] for cell in column[:1])
-        start = f"; {table.unit} {table.lines[0]} is {first!r:.80}" if len(table) else ""
+        cells = " | ".join(cell for column in table.columns[:9] for cell in column[:1])
+        start = f"; {table.unit} {table.lines[0]} is {cells!r:.80}" if len(table) else ""
         raise ValueError(f"{table.source} has no column of coordinates{start}")
     metric = read_metric(args.metric, args.p)
     if isinstance(metric, Sphere) and re.match("lon|lng", table.name(chosen[0]), re.IGNORECASE):
@@ -189,11 +215,11 @@ def _is_whole(cells: list[str]) -> bool:
 
 def _read_weights(args: Namespace, size: int, notes: list[str]) -> Typed | list[float]:
     source = source_of(args.weights)
-    table = parse_table(read_text(args.weights), source, decimal_comma=args.decimal_comma)
+    table = parse_table(read_text(args.weights), source, decimal_comma=args.decimal == "comma")
     if any(map(any, table.columns[1:])):
         raise ValueError(f"{source} must have one column, of weights, not {len(table.columns)}")
     if len(table) != size:
         raise ValueError(f"{source} has {counted(len(table), 'weight')} for {size:,} points")
-    (weights,) = table.numbers([0], args.decimal_comma)
+    (weights,) = read_columns(table, [0], args.decimal)
     notes.append(f"{source}: {'; '.join([counted(size, 'weight'), *table.notes])}")
     return weights

@@ -9,6 +9,7 @@ from refdbscan.cli.rows import SPACES, Lines, Row, gather, trimmed
 from refdbscan.cli.table import (
     SAMPLE,
     Table,
+    are_distinct,
     counts_rows,
     holds_numbers,
     listing,
@@ -68,10 +69,12 @@ class Shape:
         rows = [cells for _, cells in top]
         data = [cells for cells in rows if any(map(is_numeral, cells[:50]))] or rows[::-1]
         self.width = Counter(map(len, data)).most_common(1)[0][0]
-        self.body = [cells for cells in data if len(cells) == self.width]
-        self.least = max(len(trimmed(cells)) for cells in self.body)
+        self.least = max(len(trimmed(cells)) for cells in data if len(cells) == self.width)
         """The cells that a row must have: the rest are trailing separators."""
-        columns = zip(*self.body[-20:], strict=True)
+        body = [cells for cells in data if len(cells) == self.width]
+        if self.width == 1:  # it may be text labels, with -1 for noise
+            body = [cells[:1] for cells in rows[len(rows) // 2 :]]
+        columns = zip(*body[-20:], strict=True)
         self.numeric = [at for at, cells in enumerate(columns) if holds_numbers(cells)]
 
     def _numeric_cells(self, cells: list[str]) -> list[str]:
@@ -99,7 +102,7 @@ class Shape:
             if self._is_header(at):
                 adjoins = found and self.top[found[-1]][0] == line - 1
                 found = [*found, at] if adjoins else [at]
-            elif self._is_data(cells) and not (self.numeric == [] and at == 0 and self.width > 1):
+            elif self._is_data(cells):
                 break
         if found:
             return max(found, key=lambda at: _merit(self.top[at][1]))
@@ -112,6 +115,8 @@ class Shape:
     def _is_header(self, at: int) -> bool:
         cells, below = self.top[at][1], [row for _, row in self.top[at + 1 :]]
         names = trimmed(cells)
+        if len(self.top) == 1:
+            return all(map(_is_word, names)) and are_distinct(names)
         if len(names) == self.least:
             if self.numeric and self._is_words(cells):
                 return True
@@ -139,7 +144,7 @@ class Shape:
         quoted = self.lines.texts[start - 1].startswith('"')
         counting = counts_rows(index) and (len(names) > 1 or len(names[0].split()) == 1)
         return len(names) == self.least - 1 and (
-            counting or (len(set(index)) == len(index) and (quoted or 0 not in self.numeric))
+            counting or (are_distinct(index) and (quoted or 0 not in self.numeric))
         )
 
     def _refuse_numbered_header(self, at: int) -> None:

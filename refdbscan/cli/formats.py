@@ -10,7 +10,7 @@ from refdbscan.cli.delimited import note_skipped, read_delimited
 from refdbscan.cli.rows import Lines, gather
 from refdbscan.cli.table import Table
 
-_ATTRIBUTE = re.compile(r"""@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(.+)""", re.IGNORECASE)
+_ATTRIBUTE = re.compile(r"""@attribute\s+('[^']*'|"[^"]*"|[^\s{]++)\s*(.+)""", re.IGNORECASE)
 
 
 def source_of(path: str) -> str:
@@ -42,8 +42,8 @@ def parse_table(
 
 
 def is_json(text: str) -> bool:
-    """Does it start as an array or an object does?"""
-    return bool(re.match(r"\s*[\[{]", text))
+    """Does it start as an array or an object does? A comment above it is then refused as JSON."""
+    return bool(re.match(r"(?:\s++|(?:#\s|//|```).*+)*+[\[{]", text))
 
 
 def parse_json(text: str, source: str) -> Any:
@@ -89,7 +89,8 @@ def _cells(item: Any, names: list[str] | None, source: str, at: int) -> list[str
 def _read_arff(text: str, source: str) -> Table:
     data = re.search(r"^[ \t]*@data\b.*\n?", text, re.IGNORECASE | re.MULTILINE)
     head = text[: data.start()].split("\n") if data else []
-    names, nominal = [], set()
+    names: list[str] = []
+    nominal = set()
     for number, line in enumerate(map(str.strip, head), 1):
         if attribute := _ATTRIBUTE.match(line):
             if not re.match(r"(numeric|real|integer)\b", attribute[2], re.IGNORECASE):

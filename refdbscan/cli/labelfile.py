@@ -10,7 +10,8 @@ from refdbscan.cli.formats import is_json, json_table, parse_json, parse_table, 
 from refdbscan.cli.numerals import is_numeral, read_number
 from refdbscan.cli.options import label, spell
 from refdbscan.cli.output import inert
-from refdbscan.cli.table import Table, counts_rows, listing, names_labels
+from refdbscan.cli.rows import trimmed
+from refdbscan.cli.table import SAMPLE, Table, counts_rows, listing, names_ids, names_labels
 from refdbscan.exact import counted
 
 _NONE = {"null", "None"}
@@ -55,7 +56,9 @@ def from_file(data: Dataset, args: Namespace) -> Answer:
     """The labels in LABELS."""
     text, source = read_text(args.labels), source_of(args.labels)
     if not is_json(text):
-        return _from_table(_vector(text, source, len(data.lines), args.labels_header), data, args)
+        return _from_table(
+            _read_table(text, source, len(data.lines), args.labels_header), data, args
+        )
     document = parse_json(text, source)
     fields = document if isinstance(document, dict) else {"labels": document}
     items = fields.get("labels", fields.get("clusters"))
@@ -73,43 +76,51 @@ def from_file(data: Dataset, args: Namespace) -> Answer:
     return replace(answer, core=core, note=f"{answer.note}; with claimed core points")
 
 
-def read_core(path: str) -> list[Any]:
-    """The claimed core points in a file: row numbers from 0, or a flag for each point."""
+def read_core(path: str, size: int) -> list[Any]:
+    """The claimed core points in a file: row numbers from 0, or a flag for each of the points."""
     text, source = read_text(path), source_of(path)
-    return _core(_vector(text, source, None, None)) if text.strip() else []
+    if not text.strip():
+        return []
+    table = _upright(parse_table(text, source))
+    if len(table) == size + 1 and not table.names and not is_numeral(table.columns[0][0]):
+        table = parse_table(text, source, header=True)
+    return _core(table)
 
 
-def _vector(text: str, source: str, size: int | None, header: bool | None) -> Table:
-    """A table, in which values that are all on one line stand in one column."""
+def _read_table(text: str, source: str, size: int, header: bool | None) -> Table:
+    """A word on the first line may be a header or a label. The number of points settles which."""
     table = parse_table(text, source, header=header)
-    if len(table) == 1 and not table.names and size != 1:
-        cells = [
-            column[0] for column in table.columns if column[0] or column is not table.columns[-1]
-        ]
-        return replace(table, columns=[cells], lines=[table.lines[0]] * len(cells), across=True)
-    if header is None and size is not None and not _is_plain(table, size):
+    if header is None and len(table.columns) == 1 and (len(table) != size or _is_odd(table)):
         other = parse_table(text, source, header=not table.names)
-        if len(other) == size and _is_credible(other):
+        if not _is_odd(other) and (len(other) == size or _is_odd(table)):
             return other
-    return table
+    return table if size == 1 else _upright(table)
 
 
-def _is_plain(table: Table, size: int) -> bool:
-    return len(table) == size or len(table.columns) > 1
-
-
-def _is_credible(table: Table) -> bool:
-    """Is its header a word that is no label, or else its first label no name for labels?"""
+def _is_odd(table: Table) -> bool:
+    """Is its header one of the labels, or its first label a name for labels?"""
     if table.names:
-        return not is_numeral(table.name(0)) and table.name(0) not in table.columns[0]
-    return not names_labels(table.columns[0][0])
+        return is_numeral(table.name(0)) or table.name(0) in table.columns[0]
+    return names_labels(table.columns[0][0])
+
+
+def _upright(table: Table) -> Table:
+    """Values that are all on one line, as one column."""
+    if len(table) != 1 or table.names:
+        return table
+    cells = trimmed([column[0] for column in table.columns])
+    return replace(table, columns=[cells], lines=[table.lines[0]] * len(cells), across=True)
 
 
 def _from_table(table: Table, data: Dataset, args: Namespace) -> Answer:
-    filled = [column for column in table.positions if any(table.columns[column])] or [0]
+    filled = [column for column in table.positions if any(table.columns[column])] or [
+        *table.positions
+    ]
     ids = _id_column(table, filled, data)
-    rest = [column for column in filled if column != ids]
+    rest = [column for column in filled if column not in (ids, *table.id_columns())] or filled[-1:]
     column = rest[0] if len(rest) == 1 and not args.label_column else label_column(table, args)
+    if not args.label_column and names_ids(table.name(column)):
+        raise ValueError(f"{table.source} has ids in {table.title(column)}, but no labels")
     answer = from_column(table, column, args)
     if len(table) != len(data.lines) and (ids is None or data.ids is None):
         extra = len(table) == len(data.lines) + 1 and not table.names and table.unit == "line"
@@ -132,8 +143,8 @@ def _id_column(table: Table, filled: list[int], data: Dataset) -> int | None:
     named, known = table.id_columns(), set(data.ids or ())
     free = [column for column in filled[:2] if not names_labels(table.name(column))]
     for column in dict.fromkeys(named + free):
-        cells = table.columns[column]
-        if known and 2 * len(known.intersection(cells)) > len(known):
+        cells = table.columns[column][:SAMPLE]
+        if 2 * len(known.intersection(map(_key, cells))) > len(cells):
             return column
     counting = (column for column in free if counts_rows(table.columns[column]))
     return named[0] if named else next(counting, None)

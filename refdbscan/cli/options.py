@@ -121,13 +121,13 @@ def spell(options: dict[str, Any]) -> str:
     >>> spell({"convention": Convention(ball="open", counts_self=False), "noise": 0})
     '--ball open --no-count-self --noise 0'
     """
-    return " ".join(filter(None, (_flag(name, value) for name, value in options.items())))
+    return " ".join(_flag(name, value) for name, value in options.items())
 
 
 def _flag(name: str, value: Any) -> str:
     if isinstance(value, Convention):
         changed = {key: now for key, now in vars(value).items() if now != getattr(PAPER, key)}
-        return spell(changed or {"ball": PAPER.ball})
+        return spell(changed) or "the default conventions"
     if name == "counts_self":
         return "--no-count-self"
     text = str(value)

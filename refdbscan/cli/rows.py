@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress, count, repeat
 from typing import TypeAlias
 
-from refdbscan.cli.numerals import is_numeral
+from refdbscan.cli.numerals import is_missing, is_numeral
 from refdbscan.cli.table import SAMPLE
 from refdbscan.exact import counted
 
@@ -19,7 +19,8 @@ Row: TypeAlias = tuple[int, list[str]]
 """A line number, and the cells that start on that line."""
 
 SPACES = " "
-_SKIPPED = re.compile(r"[\s,;|\x1a]*+$|\s*+(?:[#%]|//|```)|(?:\"\"[,;\t])++\"\"$")
+_SKIPPED = re.compile(r"[\s,;|\x1a]*+$|\s*+(?:[#%]|//|```|sep=.$)|(?:\"\"[,;\t])++\"\"$")
+_NUMBERED_LABEL = re.compile(r"(cluster|class|group) \d+", re.IGNORECASE)
 _TIGHT_MARK = re.compile(r"\s*(?:#[,;\t]|[#%][^\s#%])")  # '#N/A' and '#7' may be cells
 
 
@@ -59,6 +60,8 @@ class Lines:
             usable.remove(",")  # 1,5 2,5
         if "\t" in usable and len(widths["\t"]) > 1 == len(widths[SPACES]):
             usable.remove("\t")  # tabs that only line the columns up
+        if SPACES in usable and any(map(_NUMBERED_LABEL.fullmatch, lines)):
+            usable.remove(SPACES)
         fallback = usable[0] if usable else candidates[0]
         self.separator = next((each for each in usable if shares[each]), fallback)
         self._restore(tight, {len(self.split(line)) for line in self.texts[-1:] or lines})
@@ -69,7 +72,8 @@ class Lines:
         for number, line in tight.items():
             cells = self.split(line)
             inside = number > first and self.separator != SPACES
-            if len(cells) in widths and (inside or any(map(is_numeral, cells)) or cells[0] == "#"):
+            marked = cells[0] == "#" or is_missing(cells[0]) or any(map(is_numeral, cells))
+            if len(cells) in widths and (inside or marked):
                 del self.skipped[number]
         if not tight.keys() <= self.skipped.keys():
             self._keep()

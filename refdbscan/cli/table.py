@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from refdbscan.cli.numerals import is_missing, is_numeral, read_numbers
+from refdbscan.cli.numerals import is_missing, is_numeral
 from refdbscan.exact import counted
-from refdbscan.points import Typed
 
 MAX_COLUMNS = 100_000
 SAMPLE = 200  # the rows that decide what a column holds
@@ -15,7 +14,8 @@ _LABEL = (
     r"(.*[ ._-])?(labels?|class(es)?|clusters?)([ ._-]?(id|no|number|label|name))?_?"
     r"|target|species|category|group|assignment|membership"
 )
-_ID = r"id|idx|index|key|name|no\.?|nr\.?|#|row([ ._]?names?)?|unnamed: 0|.*[ ._-](id|index)"
+_ID = r"id|name|#|row[ ._]?names?|unnamed: 0|.*[ ._-]id|(?-i:.*[a-z]I[dD])"
+_ID_OR_MEASURE = r"idx|key|n[or]\.?|row|(.*[ ._-])?index"  # row and col; a refractive index
 
 
 def names_labels(name: str) -> bool:
@@ -25,14 +25,20 @@ def names_labels(name: str) -> bool:
 
 def names_ids(name: str) -> bool:
     """Is this what a column of ids is called?"""
-    called = re.fullmatch(_ID, name, re.IGNORECASE) or re.fullmatch(".*[a-z]I[dD]", name)
-    return bool(called) and not names_labels(name)
+    return bool(re.fullmatch(f"{_ID}|{_ID_OR_MEASURE}", name, re.IGNORECASE)) and not names_labels(
+        name
+    )
 
 
 def holds_numbers(cells: Sequence[str]) -> bool:
     """Are at least half of the filled cells numbers? A slip does not make a column text."""
     filled = [cell for cell in cells[:: len(cells) // SAMPLE + 1] if not is_missing(cell)]
     return 2 * sum(map(is_numeral, filled)) >= len(filled) if filled else any(cells)
+
+
+def are_distinct(cells: Sequence[str]) -> bool:
+    """Is each cell there once?"""
+    return len(set(cells)) == len(cells)
 
 
 def counts_rows(cells: Sequence[str]) -> bool:
@@ -60,8 +66,8 @@ class Table:
     names: list[str] | None = None
     unit: str = "line"
     separator: str = ","
-    nominal: set[int] = field(default_factory=set)
-    """Columns that the file declares not to be numbers."""
+    nominal: set[int] | None = None
+    """The columns that are not numbers, if the file declares them."""
     notes: list[str] = field(default_factory=list)
     across: bool = False
     """Whether the one column lies along a line of the file."""
@@ -115,49 +121,23 @@ class Table:
 
     def is_numeric(self, column: int) -> bool:
         """Is this a column of numbers?"""
-        return column not in self.nominal and holds_numbers(self.columns[column])
+        if self.nominal is not None:
+            return column not in self.nominal
+        return not self.lines or holds_numbers(self.columns[column])
+
+    def _is_named_id(self, column: int) -> bool:
+        name, cells = self.name(column), self.columns[column]
+        if re.fullmatch(_ID_OR_MEASURE, name, re.IGNORECASE) and self.is_numeric(column):
+            return names_ids(name) and all(map(str.isdecimal, cells)) and are_distinct(cells)
+        return names_ids(name)
 
     def id_columns(self) -> list[int]:
         """The columns that are named as ids, and then an unnamed index or a first column of
         distinct texts."""
-        found = [column for column in self.positions if names_ids(self.name(column))]
+        found = [column for column in self.positions if self._is_named_id(column)]
         first = self.columns[0]
         if 0 in found or len(self.columns) == 1 or not any(first) or names_labels(self.name(0)):
             return found
         if self.names and not self.names[0]:
             return [*found, 0]
-        return [*found, 0] if not self.is_numeric(0) and len(set(first)) == len(first) else found
-
-    def numbers(self, columns: Sequence[int], decimal_comma: bool) -> list[Typed | list[float]]:
-        """These columns as numbers. They share one decimal mark."""
-        comma = self._has_decimal_commas(columns, declared=decimal_comma)
-        if comma:
-            self.notes.append("commas in numbers are decimal marks")
-        return [self._numbers(column, comma) for column in columns]
-
-    def _numbers(self, column: int, comma: bool) -> Typed | list[float]:
-        cells = self.columns[column]
-        return read_numbers(cells, lambda row: self.place(row, column), decimal_comma=comma)
-
-    def _has_decimal_commas(self, columns: Sequence[int], *, declared: bool) -> bool:
-        if not declared and not any("," in "".join(self.columns[c]) for c in columns):
-            return False
-        commas, points = (
-            [cell for c in columns for cell in self.columns[c] if mark in cell] for mark in ",."
-        )
-        if len(points) >= len(commas) and not declared:
-            return False  # so the first comma is refused, in its place
-        if points:
-            problem, cell = "has a point, but the decimal mark here is a comma", points[0]
-        elif declared or self.separator == ";" or not all(map(_may_be_thousands, commas)):
-            return True
-        else:
-            cell = commas[0]
-            problem = "may have a decimal comma (say --decimal-comma) or thousands (remove it)"
-        column = next(c for c in columns if cell in self.columns[c])
-        place = self.place(self.columns[column].index(cell), column)
-        raise ValueError(f"{place}: {cell!r:.60} {problem}")
-
-
-def _may_be_thousands(cell: str) -> bool:
-    return bool(re.fullmatch(r"\D?[1-9]\d{0,2}(,\d{3})+", cell))
+        return [*found, 0] if not self.is_numeric(0) and are_distinct(first) else found

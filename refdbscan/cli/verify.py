@@ -7,14 +7,15 @@ from typing import Any
 
 from refdbscan.cli import labelfile, options
 from refdbscan.cli.dataset import Dataset, add_points, load_points, read_table, select_points
+from refdbscan.cli.drawing import add_svg, drawing
 from refdbscan.cli.labelfile import Answer
+from refdbscan.cli.output import write_whole
 from refdbscan.cli.progress import stage
 from refdbscan.engine import collector_paused
 from refdbscan.report import MOST_PAIRS_SHOWN, Report
 from refdbscan.rounding import FLOAT32
 from refdbscan.verifier import verify
-
-MOST_PLACES_SHOWN = 20
+from refdbscan.witnesses import MOST_LISTED
 
 
 def register(subparsers: Any) -> None:
@@ -26,12 +27,12 @@ def register(subparsers: Any) -> None:
         epilog="Exit code: 0 valid or borderline, 1 invalid, 2 bad usage or input.",
     )
     add_points(parser)
-    parser.add_argument(
+    labels = parser.add_argument(
         "labels",
-        nargs="?",
-        metavar="LABELS",
+        metavar="[LABELS]",
         help="a file of labels, or - for standard input (default: a column of POINTS)",
     )
+    labels.required = False  # with nargs="?", it could not come after an option
     options.add_parameters(parser)
     group = parser.add_argument_group("reading the labels")
     group.add_argument("--label-column", metavar="COLUMN", help="the column of labels")
@@ -59,6 +60,7 @@ def register(subparsers: Any) -> None:
         help=f"the labels come from float32 code: the same as --tolerance {FLOAT32}",
     )
     options.add_reference_and_json(parser)
+    add_svg(parser, "a close-up of the first fault")
     parser.set_defaults(run=run)
 
 
@@ -67,6 +69,7 @@ def run(args: Namespace) -> int:
     with collector_paused():
         data, answer = _load(args)
         data.tell()
+        how = drawing(args, data)
         with stage("verifying"), data.located():
             report = verify(
                 data.points,
@@ -78,6 +81,9 @@ def run(args: Namespace) -> int:
                 **options.shared(args),
             )
             text = _as_json(report, data) if args.json else _as_text(report, data)
+        if args.svg:
+            with stage("drawing"):
+                write_whole(args.svg, report.svg(**how), data.inputs)
     print(text)
     return 0 if report.ok else 1
 
@@ -97,19 +103,18 @@ def _load(args: Namespace) -> tuple[Dataset, Answer]:
         with stage("reading the labels"):
             answer = labelfile.from_file(data, args)
     if args.core:
-        answer = replace(answer, core=labelfile.read_core(args.core))
+        answer = replace(answer, core=labelfile.read_core(args.core, len(data.lines)))
     inputs = data.inputs + [path for path in (args.labels, args.core) if path]
     return replace(data, notes=[*data.notes, answer.note], inputs=inputs), answer
 
 
 def _named_rows(report: Report) -> list[int]:
-    """The rows that the report names, those at fault first."""
-    rows = [violation.points[0] for violation in report.violations]
-    rows += [p for violation in report.violations for p in violation.points]
+    """The rows that the report names, in order."""
+    rows = [p for violation in report.violations for p in violation.points[:MOST_LISTED]]
     if not report.violations:
         rows += [p for pair in report.borderline[:MOST_PAIRS_SHOWN] for p in pair]
         rows += report.borderline_sums[:MOST_PAIRS_SHOWN]
-    return [p for p in dict.fromkeys(rows) if p in report.problem.rows]
+    return sorted({p for p in rows if p in report.problem.rows})
 
 
 def _as_text(report: Report, data: Dataset) -> str:
@@ -121,16 +126,14 @@ def _as_text(report: Report, data: Dataset) -> str:
         return (
             f"{text}\n\nPoints count from 0: point n is {data.unit} n + {shift} of {data.source}."
         )
-    places = [f"  point {p}: {data.locate(p)}" for p in sorted(rows[:MOST_PLACES_SHOWN])]
-    if len(rows) > MOST_PLACES_SHOWN:
-        places.append("  (--json places the rest)")
+    places = [f"  point {p}: {data.locate(p)}" for p in rows]
     return "\n".join([f"{text}\n\nPoints count from 0. In {data.source}:", *places])
 
 
 def _as_json(report: Report, data: Dataset) -> str:
     places = {
         p: {data.unit: data.lines[p]} | ({"id": data.ids[p]} if data.ids else {})
-        for p in sorted(_named_rows(report))
+        for p in _named_rows(report)
     }
     flags = [options.spell(hint.options) for hint in report.hints]
     extras = {"hint_options": flags, "places": places, "columns": data.names, "notes": data.notes}

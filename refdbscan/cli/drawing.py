@@ -1,0 +1,37 @@
+"""--svg, and the options that go with it."""
+
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from refdbscan.cli.dataset import Dataset
+from refdbscan.cli.table import listing
+from refdbscan.pictures import VIEWS
+
+
+def add_svg(parser: ArgumentParser, default_view: str) -> None:
+    """--svg, --svg-view and --svg-columns."""
+    group = parser.add_argument_group("picture")
+    group.add_argument("--svg", metavar="FILE", help="draw a picture")
+    group.add_argument("--svg-view", choices=VIEWS, help=f"what to draw (default: {default_view})")
+    group.add_argument(
+        "--svg-columns", metavar="A,B", help="the coordinates to draw (default: the first two)"
+    )
+
+
+def drawing(args: Namespace, data: Dataset) -> dict[str, Any]:
+    """The keyword arguments of a result's `svg` method."""
+    if not args.svg and (args.svg_view or args.svg_columns):
+        raise ValueError("--svg-view and --svg-columns need --svg FILE")
+    how: dict[str, Any] = {"names": data.names, "ids": data.ids}
+    if args.svg_view:
+        how["view"] = args.svg_view
+    if args.svg_columns:
+        how["columns"] = [_axis(data, wanted.strip()) for wanted in args.svg_columns.split(",")]
+    return how
+
+
+def _axis(data: Dataset, wanted: str) -> int:
+    for known in (data.names, [str(position) for position in data.positions]):
+        if wanted in known:
+            return known.index(wanted)
+    raise ValueError(f"--svg-columns: {wanted!r} is not a coordinate ({listing(data.names)})")
