@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import chain, islice
 
 from refdbscan.cli.numerals import is_missing, is_numeral
-from refdbscan.cli.rows import SPACES, Lines, Row, gather, trimmed
+from refdbscan.cli.rows import SPACES, Lines, Row, check_width, gather, trimmed
 from refdbscan.cli.table import (
     SAMPLE,
     Table,
@@ -27,6 +27,7 @@ def read_delimited(text: str, source: str, *, header: bool | None, decimal_comma
     top = [(line, [cell.strip() for cell in cells]) for line, cells in islice(rows, SAMPLE)]
     if not top:
         raise ValueError(f"{source} is empty: it has no rows")
+    check_width(max(len(cells) for _, cells in top), source)
     shape = Shape(top, lines)
     at = shape.find_header(declared=bool(header)) if header is not False else None
     start = shape.count_titles() if at is None else at + 1
@@ -129,7 +130,8 @@ class Shape:
 
     def _has_known_name(self, names: list[str], below: list[list[str]]) -> bool:
         """As in `id,2019,2020`."""
-        known = {name for name in names[:50] if names_ids(name) or names_labels(name)}
+        free = [name for at, name in enumerate(names[:50]) if at == 0 or at not in self.numeric]
+        known = {name for name in free if names_ids(name) or names_labels(name)} - {"#"}
         fractions = any(is_numeral(name) and not name.isdecimal() for name in names)
         return not fractions and bool(known.difference(*below))
 

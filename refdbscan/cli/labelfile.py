@@ -3,6 +3,7 @@
 from argparse import Namespace
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import count
 from typing import Any
 
 from refdbscan.cli.dataset import Dataset
@@ -156,10 +157,13 @@ def _match(table: Table, column: int, data: Dataset) -> tuple[list[int] | None, 
     if ids == data.ids:
         return None, "matched by id"
     numbered = len(ids) == len(data.lines) and counts_rows(ids) and min(map(int, ids)) <= 1
-    is_index = name == "row" or (
-        table.names and name in ("", "Unnamed: 0") and set(ids) != set(data.ids or ())
-    )
-    if data.ids is not None and not (numbered and is_index):
+    is_index = numbered and bool(table.names) and name in ("", "Unnamed: 0")
+    if data.ids is not None and is_index and set(ids) == set(data.ids):
+        raise ValueError(
+            f"{table.source}: column {column + 1} has no name, and may hold the points' ids or"
+            " their row numbers, which are in another order: call it id or row"
+        )
+    if data.ids is not None and not (is_index or (numbered and name == "row")):
         return _match_ids(table, column, data.ids, data), "matched by id"
     if numbered:
         return sorted(range(len(ids)), key=lambda at: int(ids[at])), "matched by row number"
@@ -168,7 +172,10 @@ def _match(table: Table, column: int, data: Dataset) -> tuple[list[int] | None, 
 
 def _match_ids(table: Table, column: int, wanted: list[str], data: Dataset) -> list[int]:
     ids = table.columns[column]
-    rows: dict[str, int] = {}
+    rows = dict(zip(ids, count()))
+    if len(rows) == len(ids) == len(wanted) and rows.keys() == set(wanted):
+        return list(map(rows.__getitem__, wanted))
+    rows.clear()  # some ids are spelt differently, or do not match
     for at, key in enumerate(map(_key, ids)):
         if (first := rows.setdefault(key, at)) != at:
             raise ValueError(

@@ -23,6 +23,8 @@ def write_all(files: Iterable[tuple[Path, str]], inputs: Iterable[Path] = ()) ->
     path: Path = ""
     try:
         for path, text in files:
+            if os.fspath(path) == "-":
+                raise ValueError("an output needs the name of a file, not -")
             old, target = _status(os.path.abspath(path)), os.path.realpath(path)
             if old and any(os.path.samestat(old, each) for each in read):
                 raise ValueError(f"{path} is an input, and will not be written over")

@@ -14,6 +14,7 @@ from refdbscan.cli.table import SAMPLE
 from refdbscan.exact import counted
 
 MAX_LINE = 10_000_000
+MAX_COLUMNS = 100_000
 
 Row: TypeAlias = tuple[int, list[str]]
 """A line number, and the cells that start on that line."""
@@ -21,7 +22,7 @@ Row: TypeAlias = tuple[int, list[str]]
 SPACES = " "
 _SKIPPED = re.compile(r"[\s,;|\x1a]*+$|\s*+(?:[#%]|//|```|sep=.$)|(?:\"\"[,;\t])++\"\"$")
 _NUMBERED_LABEL = re.compile(r"(cluster|class|group) \d+", re.IGNORECASE)
-_TIGHT_MARK = re.compile(r"\s*(?:#[,;\t]|[#%][^\s#%])")  # '#N/A' and '#7' may be cells
+_TIGHT_MARK = re.compile(r"\s*[#%][^ #%]")  # '#N/A' and '#7' may be cells
 
 
 class Lines:
@@ -117,7 +118,7 @@ class Lines:
 
 def _share_of_numbers(rows: list[list[str]]) -> float:
     cells = [cell for row in rows for cell in row[:20] if cell]
-    return sum(map(is_numeral, cells)) / (len(cells) or 1)
+    return sum(is_numeral(cell) and " " not in cell for cell in cells) / (len(cells) or 1)
 
 
 def trimmed(cells: list[str]) -> list[str]:
@@ -125,10 +126,17 @@ def trimmed(cells: list[str]) -> list[str]:
     return cells[: max((at for at, cell in enumerate(cells, 1) if cell.strip()), default=0)]
 
 
+def check_width(width: int, source: str) -> None:
+    """Refuse a table with too many columns."""
+    if width > MAX_COLUMNS:
+        raise ValueError(f"{source} has more than {MAX_COLUMNS:,} columns")
+
+
 def gather(
     rows: Iterable[Row], width: int, source: str, *, least: int | None = None, unit: str = "line"
 ) -> tuple[list[list[str]], Sequence[int]]:
     """The columns, and each row's line. Past the `least` cells, empty ones may come and go."""
+    check_width(width, source)
     cells: list[str] = []
     lines = array("Q")
     for line, row in rows:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from refdbscan.cli.numerals import is_missing, is_numeral
 from refdbscan.exact import counted
 
-MAX_COLUMNS = 100_000
 SAMPLE = 200  # the rows that decide what a column holds
 
 _LABEL = (
@@ -71,10 +70,6 @@ class Table:
     notes: list[str] = field(default_factory=list)
     across: bool = False
     """Whether the one column lies along a line of the file."""
-
-    def __post_init__(self) -> None:
-        if len(self.columns) > MAX_COLUMNS:
-            raise ValueError(f"{self.source} has more than {MAX_COLUMNS:,} columns")
 
     def __len__(self) -> int:
         return len(self.lines)

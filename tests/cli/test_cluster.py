@@ -83,7 +83,9 @@ def test_split_refuses_an_id_that_is_not_one_line(command):
     assert "line 2" in result.err
 
 
-@pytest.mark.parametrize("flags", ["-o p", "-o ./w --weights w", "-o p_cluster_0.txt --split ."])
+@pytest.mark.parametrize(
+    "flags", ["-o p", "-o -", "-o ./w --weights w", "-o p_cluster_0.txt --split ."]
+)
 def test_an_output_replaces_neither_an_input_nor_another_output(command, flags):
     assert command(CLUSTER + flags, p="0\n1\n", w="1\n1\n").code == 2
     assert {path.name: path.read_text() for path in Path().iterdir()} == {

@@ -5,6 +5,7 @@ import shlex
 from argparse import ArgumentParser
 from decimal import Decimal
 from fractions import Fraction
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
@@ -81,6 +82,8 @@ SAME_POINTS = {
     "ids and labels": "CustomerID,x,y,cluster_id\n5,1.5,2,0\n9,-3,0.1,0\n2,5,6,1\n",
     "a column called #": "#,x,y\n1,1.5,2\n2,-3,0.1\n3,5,6\n",
     "ids like comments": "#a,1.5,2\n#b,-3,0.1\n#c,5,6\n",
+    "a title over years": "My data, from home\nname,2019,2020\na,1.5,2\nb,-3,0.1\nc,5,6\n",
+    "a title over pandas": "My data, from home\n,0,1\n0,1.5,2\n1,-3,0.1\n2,5,6\n",
     "numbers for names": "name,2019,2020\na,1.5,2\nb,-3,0.1\nc,5,6\n",
     "names that start with digits": "2theta,counts\n1.5,2\n-3,0.1\n5,6\n",
     "an index that is a measure": "refractive index,row\n1.5,2\n-3,0.1\n5,6\n",
@@ -112,6 +115,7 @@ def test_variants_give_the_same_exact_points(load, content):
         ("x,y\n", "", []),
         (ARFF, "", []),
         ("3,4", "", ["3 4"]),
+        ("12,5 340,2\n", "", ["12.5 340.2"]),
         (",0\n0,5\n1,7\n", "", ["5", "7"]),
         ("1,5\n2,25\n3\n", "--decimal comma", ["1.5", "2.25", "3"]),
         ("1,234\t5\n2,345\t6\n", "--decimal comma", ["1.234 5", "2.345 6"]),
@@ -292,3 +296,19 @@ def test_what_is_written_is_read(points, marks, header):
     lines = [["x", "y"]] * header + [[str(v).replace(".", mark) for v in row] for row in points]
     table = parse_table("\n".join(map(separator.join, lines)), "FILE")
     assert rows(select_points(table, PARSER.parse_args(["FILE"]), {})) == points
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t", " "])
+@pytest.mark.parametrize("header", [[], [["u", "v", "w"]]])
+@pytest.mark.parametrize("slip", ["", "x", "id", "NA", "#N/A", "2.5.", "2 5x", "#2", "%", "#"])
+def test_one_slip_anywhere_is_refused_with_its_line(separator, header, slip):
+    for row, column in product(range(4), range(3)):
+        cells = [["5", "7", "2"], ["9", "1", "4"], ["2.5", "8", "6"], ["7", "3", "1"]]
+        cells[row][column] = slip
+        text = "\n".join(map(separator.join, header + cells))
+        comment = slip in ("#", "%") and separator == " "
+        name = slip == "id" and row == 0
+        if column == 0 and (comment or name):
+            continue
+        with pytest.raises(ValueError, match=rf"FILE, line {len(header) + row + 1}\b"):
+            select_points(parse_table(text, "FILE"), PARSER.parse_args(["FILE"]), {})

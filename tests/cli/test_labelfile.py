@@ -130,3 +130,9 @@ def test_core_flags_in_the_points_file_are_not_coordinates(command):
     result = command("verify p --eps 1 --min-pts 2 --core-column c", p="x,label,c\n0,0,1\n1,0,0\n")
     assert result.code == 1
     assert "c (core flags)" in result.err
+
+
+def test_an_unnamed_index_that_could_be_ids_or_row_numbers_is_refused(command):
+    result = command(VERIFY, p="id,x\n2,0\n0,1\n1,9\n", l=",label\n0,0\n1,0\n2,-1\n")
+    assert result.code == 2
+    assert "call it id or row" in result.err

@@ -43,8 +43,8 @@ def test_numbers_mean_their_decimal_value(command):
 
 def test_a_hint_is_spelt_as_options_that_work(command):
     out = command(VERIFY, p="0\n0\n0\n1.9\n-2\n9\n", l="1 1 1 1 9 9").out
-    assert "(--ball open --noise 9)" in out
-    assert command(VERIFY + "--ball open --noise 9").code == 0
+    assert "(--noise 9 --ball open)" in out
+    assert command(VERIFY + "--noise 9 --ball open").code == 0
 
 
 def test_witnesses_lead_back_to_the_file(command):
