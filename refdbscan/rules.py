@@ -7,12 +7,14 @@ the facts came from the definitions or from the engine.
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import count, repeat
 from typing import TypeAlias
 
 from refdbscan.facts import NOT_CORE, Facts
 from refdbscan.labels import Labelling
 from refdbscan.problem import Convention
+
+BY_CLUSTER, BY_LABEL = 0, 1  # the two sides of a pairing
 
 
 @dataclass(frozen=True)
@@ -29,12 +31,22 @@ class Trial:
         return self.labelling.labels
 
     @cached_property
-    def pairings(self) -> dict[tuple[int, Hashable], int]:
-        """Each (cluster, label) that some labelled core point has, with one such point."""
-        every = dict(zip(zip(self.facts.cluster, self.labels, strict=True), count()))
-        return {
-            (c, label): p for (c, label), p in every.items() if c != NOT_CORE and label is not None
-        }
+    def pairings(self) -> set[tuple[int, Hashable]]:
+        """Each (cluster, label) that some labelled core point has."""
+        every = set(zip(self.facts.cluster, self.labels, strict=True))
+        return {pair for pair in every if pair[0] != NOT_CORE and pair[1] is not None}
+
+    def strays(self, group: int) -> list[int]:
+        """Where a cluster, or a label, has several pairings: a point from each but the first."""
+        if len({pair[group] for pair in self.pairings}) == len(self.pairings):
+            return []
+        first: dict[Hashable, object] = {}
+        points = dict(zip(zip(self.facts.cluster, self.labels, strict=True), count()))
+        return [
+            p
+            for pair, p in points.items()
+            if pair in self.pairings and first.setdefault(pair[group], pair) != pair
+        ]
 
 
 def listed_once(trial: Trial) -> list[int]:
@@ -60,14 +72,12 @@ def core_is_clustered(trial: Trial) -> list[int]:
 
 def cluster_is_whole(trial: Trial) -> list[int]:
     """The core points of one cluster have one label."""
-    first: dict[int, Hashable] = {}
-    return [p for (c, label), p in trial.pairings.items() if first.setdefault(c, label) != label]
+    return trial.strays(BY_CLUSTER)
 
 
 def cluster_is_connected(trial: Trial) -> list[int]:
     """The core points with one label are of one cluster."""
-    first: dict[Hashable, int] = {}
-    return [p for (c, label), p in trial.pairings.items() if first.setdefault(label, c) != c]
+    return trial.strays(BY_LABEL)
 
 
 def border_is_clustered(trial: Trial) -> list[int]:
@@ -84,10 +94,15 @@ def border_is_noise(trial: Trial) -> list[int]:
 
 def border_joins_a_neighbour(trial: Trial) -> list[int]:
     """A labelled border point has the label of one of its clusters."""
-    labels, pairings, claims = trial.labels, trial.pairings, trial.facts.claims
-    joined = {p for p, clusters in claims.items() for c in clusters if (c, labels[p]) in pairings}
-    strangers = sorted(p for p in claims.keys() - joined if labels[p] is not None)
-    return [] if trial.convention.border == "noise" else strangers
+    labels, pairings = trial.labels, trial.pairings
+    strangers = [
+        p
+        for p, clusters in trial.facts.claims.items()
+        if (clusters[0], labels[p]) not in pairings
+        and labels[p] is not None
+        and pairings.isdisjoint(zip(clusters, repeat(labels[p])))
+    ]
+    return [] if trial.convention.border == "noise" else sorted(strangers)
 
 
 def noise_is_unclustered(trial: Trial) -> list[int]:

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from refdbscan import rules
 from refdbscan.exact import counted, show
-from refdbscan.facts import Facts, Pair
+from refdbscan.facts import NOT_CORE, Facts, Pair
 from refdbscan.points import Points
 from refdbscan.problem import Problem
 from refdbscan.rules import Rule, Trial
@@ -110,10 +110,9 @@ class Witnesses:
         )
 
     def cluster_is_connected(self, p: int) -> Witness:
-        cluster, pairings = self.facts.cluster, self.trial.pairings
-        q = next(q for (_, label), q in pairings.items() if label == self.labels[p])
+        cluster, label = self.facts.cluster, self.labels[p]
+        q = next(q for q, c in enumerate(cluster) if c != NOT_CORE and self.labels[q] == label)
         these, those = sorted((self._cores(cluster[p]), self._cores(cluster[q])), key=len)
-        label = self.labels[p]
         ends = ([o for o in rows if self.labels[o] == label][:20] for rows in (these, those))
         p, q = min(product(*ends), key=lambda pair: self.problem.reduced(*pair))
         return (p, q), (

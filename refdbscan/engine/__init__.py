@@ -19,8 +19,6 @@ from refdbscan.facts import NOT_CORE, Facts, Pair
 from refdbscan.problem import Problem
 from refdbscan.rounding import Rounding
 
-SPARSE_LOAD = 7  # points in a window, below which measuring every pair is the quicker way
-
 
 def survey(problem: Problem, rounding: Rounding | None = None) -> Facts:
     """The facts about a problem. Under a `Rounding`, a borderline pair counts as apart."""
@@ -34,7 +32,8 @@ def survey(problem: Problem, rounding: Rounding | None = None) -> Facts:
             strips, dims = graph.strips, len(space.columns)
             load = strips.load()
             if dims <= 3 or load * (1 + len(strips.shifts)) * 10 < len(problem.rows):
-                method = sparse if load < SPARSE_LOAD else dense
+                # Stopping a count early pays once a point's own window is likely to fill it.
+                method = sparse if load < max(7, min(problem.min_pts, 24)) else dense
                 cluster, claims = method.survey(space, referee, tally, strips)
                 return Facts(cluster, claims, graph)
         return ScanGraph(space, referee).survey(tally)

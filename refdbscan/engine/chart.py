@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from refdbscan.engine.space import ULP, Measure, Vector, _ranks, norm, unit_sphere, unit_vectors
+from refdbscan.engine.space import ULP, Measure, Vector, norm, ranks, unit_sphere, unit_vectors
 from refdbscan.metrics import Cosine, Hamming, Minkowski, Sphere
 from refdbscan.points import Points
 from refdbscan.problem import Problem
@@ -47,7 +47,7 @@ def chart(problem: Problem) -> Chart | None:
     if not isinstance(points, Points):
         return None
     if isinstance(metric, Hamming):
-        return Chart(list(map(_ranks, points.columns)), 0, 0)
+        return Chart(list(map(ranks, points.columns)), 0, 0)
     if isinstance(metric, Sphere):
         return Chart(unit_sphere(points, metric), 2, 64 * ULP)
     if isinstance(metric, Cosine):

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 from itertools import chain, compress, count, pairwise, repeat
-from math import inf, nextafter
 from operator import ge, not_
 
 from refdbscan.engine.boxes import Member, contact
@@ -11,8 +10,6 @@ from refdbscan.engine.space import Space
 from refdbscan.engine.strips import REACH, Strips, close_pairs
 from refdbscan.facts import NOT_CORE, Claims, gather
 from refdbscan.forest import Forest
-
-_CLOSE = bytes([1]).ljust(256, b"\0")  # turns a side of the band (0, 1 or 2) into a count
 
 
 def survey(
@@ -25,26 +22,30 @@ def survey(
     cluster = [NOT_CORE] * len(core)
     for p, number in zip(cores.rows, numbers, strict=True):
         cluster[p] = number
-    pairs = (close_pairs(space, referee, others, cores, shift) for shift in (0, *strips.around))
-    return cluster, gather((others.rows[i], numbers[j]) for i, j in chain.from_iterable(pairs))
+    holdings = (
+        zip(map(others.rows.__getitem__, left), map(numbers.__getitem__, right), strict=True)
+        for shift in (0, *strips.around)
+        for left, right in close_pairs(space, referee, others, cores, shift)
+    )
+    return cluster, gather(chain.from_iterable(holdings))
 
 
 def _find_cores(space: Space, referee: Referee, tally: Tally, strips: Strips) -> list[bool]:
     """Count each point's neighbours, the likeliest first, until it has enough."""
     measure, inner, outer = space.measure, space.inner, space.outer
     keys, vectors, rows = strips.keys, strips.vectors, strips.rows
-    enough, size = tally.enough, len(rows)
-    if tally.weighted:
-        weights, done = list(map(tally.weights.__getitem__, rows)), 0
-        density = tally.own(weights)
-    else:
-        weights, done = tally.weights, min(tally.need // 2 + 1, 127, size - 1)
-        density = list(_count_along(space, referee, strips, done, tally.counts_self))
+    enough, size, weights = tally.enough, len(rows), tally.in_order(rows)
+    done = 0 if tally.weighted else min(tally.need // 2 + len(strips.shifts) // 2, 127, size - 1)
+    density = (
+        _count_along(space, referee, strips, done, tally.counts_self)
+        if done
+        else tally.own(weights)
+    )
 
     short = [i for i, total in enumerate(density) if total < enough]
     for shift, step in ((0, 1), (0, -1), *zip(strips.around, repeat(1))):
         if shift:
-            starts = strips.starts(map(keys.__getitem__, short), shift)
+            starts = strips.starts([keys[i] for i in short], shift)
         else:  # outwards from the point itself
             starts = [j if 0 <= (j := i + step * (done + 1)) < size else size for i in short]
         for i, j in zip(short, starts, strict=True):
@@ -64,28 +65,32 @@ def _find_cores(space: Space, referee: Referee, tally: Tally, strips: Strips) ->
                 j += step
             density[i] = total
         short = [i for i in short if density[i] < enough]
-    return list(map(ge, density, repeat(tally.need)))
+    core = [True] * size
+    for i in short:
+        core[i] = density[i] >= tally.need
+    return core
 
 
-def _count_along(space: Space, referee: Referee, strips: Strips, steps: int, own: bool) -> bytes:
+def _count_along(
+    space: Space, referee: Referee, strips: Strips, steps: int, own: bool
+) -> list[int]:
     """Each point's neighbours among the `steps` points on either side of it in the list.
 
     In a crowd that is enough, and it takes no Python loop: the counts are the bytes of one integer.
     """
     measure, vectors, rows = space.measure, strips.vectors, strips.rows
-    band = (space.inner, nextafter(space.outer, inf))
+    inner, outer = space.inner, space.outer
     counts = int.from_bytes(bytes([own]) * len(rows), "little")
     for step in range(1, steps + 1):
-        sides = bytes(map(bisect_right, repeat(band), map(measure, vectors, vectors[step:])))
-        close = bytearray(sides.translate(_CLOSE))
-        i = -1
-        while (i := sides.find(1, i + 1)) >= 0:
-            close[i] = referee.decide(
-                rows[i], rows[i + step], measure(vectors[i], vectors[i + step])
-            )
+        distances = map(measure, vectors, vectors[step:])
+        close = bytearray([1 if d < inner else 0 if d > outer else 2 for d in distances])
+        i = 0
+        while (i := close.find(2, i)) >= 0:
+            d = measure(vectors[i], vectors[i + step])
+            close[i] = referee.decide(rows[i], rows[i + step], d)
         found = int.from_bytes(close, "little")
         counts += found + (found << 8 * step)
-    return counts.to_bytes(len(rows), "little")
+    return list(counts.to_bytes(len(rows), "little"))
 
 
 def _join_cores(space: Space, referee: Referee, cores: Strips) -> list[int]:

@@ -105,6 +105,10 @@ class Tally:
         # A count may stop here, unless a negative weight could bring it down again.
         self.enough = math.inf if self.weighted and min(self.weights) < 0 else self.need
 
+    def in_order(self, rows: list[int]) -> list[int]:
+        """The weights, in the order of these rows."""
+        return list(map(self.weights.__getitem__, rows)) if self.weighted else self.weights
+
     def own(self, weights: list[int]) -> list[int]:
         """Each point's density before any other point is counted."""
         return weights.copy() if self.counts_self else [0] * len(weights)

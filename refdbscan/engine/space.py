@@ -63,7 +63,7 @@ def norm(power: float, dims: int) -> Measure:
         gaps = list(map(abs, map(sub, a, b)))
         widest = max(gaps)
         powers: float = sum([(gap / widest) ** power for gap in gaps]) if widest else 0
-        return widest * math.pow(powers, 1 / power)
+        return float(widest * math.pow(powers, 1 / power))
 
     return minkowski
 
@@ -91,9 +91,12 @@ def embed(problem: Problem, rounding: Rounding | None) -> Space | None:
         return _flat(points, metric.p, low, high, rounding)
     if isinstance(metric, Hamming):
         dims = len(points.columns)
-        ranks = list(map(_ranks, points.columns))
+        columns = list(map(ranks, points.columns))
         return Space(
-            ranks, 0, min(math.ceil(low * dims), dims + 1) - 0.5, min(int(high * dims), dims) + 0.25
+            columns,
+            0,
+            min(math.ceil(low * dims), dims + 1) - 0.5,
+            min(int(high * dims), dims) + 0.25,
         )
     ulp = 2.0 ** (1 - rounding.bits) if rounding else ULP
     if isinstance(metric, Sphere):
@@ -183,10 +186,10 @@ def _close_gaps(column: Column, radius: Fraction) -> list[float]:
     return list(map(places.__getitem__, column.exact))
 
 
-def _ranks(column: Column) -> list[float]:
+def ranks(column: Column) -> list[float]:
     """Floats that are equal exactly where the column's values are."""
-    ranks = {value: float(rank) for rank, value in enumerate(dict.fromkeys(column.exact))}
-    return list(map(ranks.__getitem__, column.exact))
+    table = {value: float(rank) for rank, value in enumerate(dict.fromkeys(column.exact))}
+    return list(map(table.__getitem__, column.exact))
 
 
 def unit_sphere(points: Points, metric: Sphere) -> list[list[float]]:

@@ -1,5 +1,7 @@
 """Where points have few neighbours: measure each nearby pair once, and keep the close ones."""
 
+from array import array
+
 from refdbscan.engine.referee import Referee, Tally
 from refdbscan.engine.space import Space
 from refdbscan.engine.strips import Strips, close_pairs
@@ -12,22 +14,23 @@ def survey(
 ) -> tuple[list[int], Claims]:
     """Each row's cluster, and the claims on the border points."""
     rows = strips.rows
-    weights = list(map(tally.weights.__getitem__, rows)) if tally.weighted else tally.weights
+    weights = tally.in_order(rows)
     density = tally.own(weights)
-    left, right = [], []
+    firsts, seconds = array("I"), array("I")
     for shift in (0, *strips.shifts):
-        for i, j in close_pairs(space, referee, strips, strips, shift):
-            density[i] += weights[j]
-            density[j] += weights[i]
-            left.append(i)
-            right.append(j)
+        for left, right in close_pairs(space, referee, strips, strips, shift):
+            for i, j in zip(left, right, strict=True):
+                density[i] += weights[j]
+                density[j] += weights[i]
+            firsts.fromlist(left)
+            seconds.fromlist(right)
 
     need = tally.need
     core = [total >= need for total in density]
     forest = Forest(len(rows))
     parent = forest.parent
     borders, holders = [], []
-    for i, j in zip(left, right, strict=True):
+    for i, j in zip(firsts, seconds, strict=True):
         if core[i]:
             if not core[j]:
                 borders.append(j)

@@ -7,15 +7,19 @@ in a few *windows* of the list, the keys within REACH of its own key plus a stri
 import math
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress
-from typing import Any
+from itertools import compress, islice
+from operator import itemgetter
+from typing import Any, TypeVar
 
 from refdbscan.engine.referee import Referee
 from refdbscan.engine.space import Space, Vector
 
+T = TypeVar("T")
+
 REACH = 64  # steps of the key in one ε
+BATCH = 1024  # points whose pairs are found at a time
 
 
 @dataclass(frozen=True)
@@ -39,19 +43,23 @@ class Strips:
         start = bisect_left(self.keys, first - REACH)
         return range(start, bisect_right(self.keys, last + REACH, start))
 
-    def starts(self, keys: Iterable[int], shift: int) -> list[int]:
+    def starts(self, keys: list[int], shift: int) -> list[int]:
         """For each of these ascending keys, the position where its window begins."""
-        own, offset, last = self.keys, shift - REACH, len(self.rows)
-        starts, at = [], 0
-        for key in keys:
-            key += offset
-            if own[at] < key:
-                at += 1
+        own, offset = self.keys, shift - REACH
+        starts, at, last = [], 0, len(self.rows)
+        if len(keys) * 3 > last:  # walk, if the windows lie close together
+            for key in keys:
+                key += offset
+                while own[at] < key:
+                    at += 1
+                starts.append(at)
+        else:  # or leap
+            for key in keys:
+                key += offset
                 if own[at] < key:
-                    ahead = at + 16
-                    near = ahead < last and own[ahead] >= key
-                    at = bisect_left(own, key, at, ahead if near else last)
-            starts.append(at)
+                    near = at + 16 < last and own[at + 16] >= key
+                    at = bisect_left(own, key, at, at + 16 if near else last)
+                starts.append(at)
         return starts
 
     @property
@@ -81,24 +89,34 @@ def lay_out(space: Space) -> tuple[Strips, list[int]]:
             stride *= floor(high - low) + 4
     rows = sorted(range(len(keys)), key=keys.__getitem__)
     # Going through an array makes new floats, which then lie in memory in the order of use.
-    columns = (map(array("d", column).__getitem__, rows) for column in space.columns)
+    columns = [permuted(array("d", column), rows) for column in space.columns]
     vectors = list(zip(*columns, strict=True))
-    return Strips([*map(keys.__getitem__, rows), math.inf], vectors, rows, shifts), keys
+    return Strips([*permuted(keys, rows), math.inf], vectors, rows, shifts), keys
+
+
+def permuted(values: Sequence[T], order: list[int]) -> Sequence[T]:
+    """The values in this order. `itemgetter` is the quickest way, but needs two or more."""
+    return itemgetter(*order)(values) if len(order) > 1 else values
 
 
 def close_pairs(
     space: Space, referee: Referee, these: Strips, those: Strips, shift: int
-) -> Iterator[tuple[int, int]]:
-    """The positions of every pair of neighbours, one of these and one of those, across a shift."""
+) -> Iterator[tuple[list[int], list[int]]]:
+    """Every pair of neighbours across a shift, in batches: positions in these, and in those."""
     measure, inner, outer = space.measure, space.inner, space.outer
     keys, vectors, reach = those.keys, those.vectors, shift + REACH
     own = these.keys[:-1]
-    once = these is those and not shift  # then a pair would be met from both its ends
+    once = these is those and not shift  # or a pair would be met from both its ends
     starts = range(1, len(keys)) if once else those.starts(own, shift)
-    for i, key, a, j in zip(range(len(own)), own, these.vectors, starts, strict=True):
-        key += reach
-        while keys[j] <= key:
-            d = measure(a, vectors[j])
-            if d <= outer and (d < inner or referee.decide(these.rows[i], those.rows[j], d)):
-                yield i, j
-            j += 1
+    points = zip(range(len(own)), own, these.vectors, starts, strict=True)
+    for _ in range(0, len(own), BATCH):
+        left, right = [], []
+        for i, key, a, j in islice(points, BATCH):
+            key += reach
+            while keys[j] <= key:
+                d = measure(a, vectors[j])
+                if d <= outer and (d < inner or referee.decide(these.rows[i], those.rows[j], d)):
+                    left.append(i)
+                    right.append(j)
+                j += 1
+        yield left, right

@@ -110,7 +110,7 @@ def failures(rng):
         "all clusters merged": (rings, np.minimum(right, 0)),
         "random labels": (rings, rng.integers(-1, 5, len(right))),
         "min_pts off by one": (rings, np.array(dbscan(rings[0], rings[1], 11).labels)),
-        "float32 on near ties": (tenths, fitting(tenths[0] * 10, 2.01, 7)().labels_),
+        "ties decided in whole numbers": (tenths, fitting(tenths[0] * 10, 2.01, 7)().labels_),
     }
     for name, ((points, eps, min_pts), labels) in cases.items():
 
