@@ -14,6 +14,8 @@ from refdbscan.facts import Kind, Pair
 from refdbscan.problem import PAPER, Convention, MetricLike, Problem
 from refdbscan.witnesses import apart, listing, located, standing
 
+MOST_STEPS = 1000  # of a chain, that are written out
+
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Explanation:
@@ -36,7 +38,10 @@ class Explanation:
 
     def __repr__(self) -> str:
         problem = self.clustering.problem
-        steps = [f"  {p} → {q}: {apart(problem, p, q)}" for p, q in pairwise(self.chain)]
+        shown = pairwise(self.chain[: MOST_STEPS + 1])
+        steps = [f"  {p} → {q}: {apart(problem, p, q)}" for p, q in shown]
+        if len(steps) < len(self.chain) - 1:
+            steps.append(f"  … and {counted(len(self.chain) - 1 - len(steps), 'more step')}")
         return "\n".join([f"{self.answer}.", *self.reasons, *steps])
 
     def to_dict(self) -> dict[str, Any]:

@@ -2,14 +2,14 @@
 
 import math
 import sys
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, Context, Decimal
 from functools import cached_property
 from typing import Any
 
 from refdbscan.engine import collector_paused
-from refdbscan.exact import Number, number, show
+from refdbscan.exact import Number, counted, show
 from refdbscan.metrics import Precomputed
 from refdbscan.points import Points, Typed
 from refdbscan.problem import PAPER, Convention, MetricLike, Problem
@@ -26,13 +26,18 @@ class KDistances:
     summary: str
 
     @cached_property
-    def sorted(self) -> list[Number]:
-        """The values in ascending order."""
-        return sorted(self.values, key=float)
+    def floats(self) -> list[float]:
+        """The values as floats. A decimal's float prints as that decimal."""
+        return list(map(float, self.values))
+
+    @cached_property
+    def order(self) -> list[int]:
+        """The rows, by ascending value."""
+        return sorted(range(len(self.values)), key=self.floats.__getitem__)
 
     def cores(self, eps: Number) -> int:
         """How many points are core at this ε."""
-        return bisect_right(self.sorted, number(eps, "ε"))
+        return bisect_right(self.order, read_eps(eps), key=self.values.__getitem__)
 
     @cached_property
     def knee(self) -> Number | None:
@@ -40,15 +45,15 @@ class KDistances:
 
         That is where it sags furthest below its chord, leaving out zeros and the top hundredth.
         """
-        values = self.sorted[self.cores(0) : bisect_left(self.sorted, math.inf, key=float)]
-        curve = list(map(float, values[: len(values) - len(values) // 100]))
+        rows = self.order[self.cores(0) : len(self.order) - self.floats.count(math.inf)]
+        curve = list(map(self.floats.__getitem__, rows[: len(rows) - len(rows) // 100]))
         if len(curve) < 3 or curve[0] == curve[-1]:
             return None
         first, rise, run = curve[0], curve[-1] - curve[0], len(curve) - 1
         sags = [place / run - (value - first) / rise for place, value in enumerate(curve)]
-        if max(sags) < 0.01:
+        if max(sags) < 0.05:
             return None
-        value = values[sags.index(max(sags))]
+        value = self.values[rows[sags.index(max(sags))]]
         short = _THREE_DIGITS_UP.create_decimal(str(value))
         return float(short) if isinstance(value, float) else Decimal(show(float(short)))
 
@@ -56,13 +61,13 @@ class KDistances:
         """A picture of the curve, with lines at the knee and at `eps`."""
         from refdbscan.pictures.curve import curve
 
-        marked = {"knee: ε": self.knee, "ε": None if eps is None else read_eps(eps)}
+        marked = {"knee: ε": self.knee, "ε": eps}
         levels = [
-            (f"{name} = {show(level)}", float(level), self.cores(level))
+            (f"{name} = {show(read_eps(level))}", float(level), self.cores(level))
             for name, level in marked.items()
             if level is not None
         ]
-        return curve(list(map(float, self.sorted)), self.summary, levels)
+        return curve([self.floats[p] for p in self.order], self.summary, levels)
 
     def _repr_svg_(self) -> str:
         return self.svg()
@@ -72,7 +77,7 @@ class KDistances:
             return f"k-distances of {self.summary}: the curve has no knee"
         return (
             f"k-distances of {self.summary}: the knee is at ε = {show(self.knee)},"
-            f" where {self.cores(self.knee):,} are core"
+            f" with {counted(self.cores(self.knee), 'core point')}"
         )
 
 

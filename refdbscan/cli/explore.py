@@ -8,10 +8,11 @@ from typing import Any
 
 from refdbscan.cli import options
 from refdbscan.cli.dataset import Dataset, add_points, load_points
+from refdbscan.cli.drawing import drawing
 from refdbscan.cli.output import csv_cell, write_whole
 from refdbscan.cli.progress import stage
 from refdbscan.engine import collector_paused
-from refdbscan.exact import show
+from refdbscan.exact import counted, show
 from refdbscan.explanations import explain
 from refdbscan.kdistance import kdist, read_eps
 from refdbscan.witnesses import MOST_LISTED
@@ -47,7 +48,8 @@ def _add_explain(parser: ArgumentParser) -> None:
     options.add_convention(parser)
     options.add_reference_and_json(parser)
     parser.add_argument("--svg", metavar="FILE", help="draw a close-up of the points")
-    parser.set_defaults(run=run_explain)
+    parser.add_argument("--svg-columns", metavar="A,B", help="the coordinates to draw")
+    parser.set_defaults(run=run_explain, svg_view=None)
 
 
 def _add_kdist(parser: ArgumentParser) -> None:
@@ -77,6 +79,7 @@ def run_explain(args: Namespace) -> int:
     with collector_paused():
         data = load_points(args)
         data.tell()
+        how = drawing(args, data)
         point = _find_row(data, args.point, by_id=args.by_id)
         to = None if args.to is None else _find_row(data, args.to, by_id=args.by_id)
         with stage("explaining"), data.located():
@@ -84,7 +87,7 @@ def run_explain(args: Namespace) -> int:
                 data.points, point=point, to=to, weights=data.weights, **options.shared(args)
             )
         if args.svg:
-            write_whole(args.svg, found.svg(names=data.names, ids=data.ids), data.inputs)
+            write_whole(args.svg, found.svg(**how), data.inputs)
     rows = dict.fromkeys([*found.points, *(p for link in found.links for p in link), *found.chain])
     if args.json:
         ids = data.ids and {p: data.ids[p] for p in rows}
@@ -130,11 +133,10 @@ def run_kdist(args: Namespace) -> int:
             )
         remarks = [str(curve)]
         if eps is not None:
-            remarks.append(f"at ε = {show(eps)}, {curve.cores(eps):,} are core")
+            remarks.append(f"ε = {show(eps)} gives {counted(curve.cores(eps), 'core point')}")
         if args.svg:
             write_whole(args.svg, curve.svg(eps=eps), data.inputs)
-        values = list(map(float, curve.values))  # which print as the same decimals
-        order = sorted(range(len(values)), key=values.__getitem__)
+        values, order = curve.floats, curve.order
         if args.json:
             document = {
                 "values": [None if value == math.inf else value for value in values],
@@ -147,7 +149,7 @@ def run_kdist(args: Namespace) -> int:
             print(json.dumps(document), flush=True)
         else:
             ids = range(len(values)) if data.ids is None else list(map(csv_cell, data.ids))
-            lines = [f"{ids[p]},{show(values[p])}" for p in order]
+            lines = [f"{ids[p]},{values[p]!r}" for p in order]
             print("\n".join([f"{'row' if data.ids is None else 'id'},kdist", *lines]), flush=True)
     print(*remarks, sep="\n", file=sys.stderr)
     return 0

@@ -6,9 +6,9 @@ Floats find the few rows that could be the answer, and exact arithmetic chooses 
 import math
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
-from itertools import accumulate, product, repeat
+from itertools import accumulate, islice, product, repeat
 from typing import TypeAlias
 
 from refdbscan.engine.boxes import FEW_PAIRS, Box
@@ -22,7 +22,9 @@ from refdbscan.problem import Problem
 
 Exact: TypeAlias = Callable[[int, int], int | Fraction]  # grows with the distance between rows
 
-LEAF = 48  # rows in a leaf, or more where min_pts is large
+LEAF = 96  # rows in a leaf, or more where min_pts is large
+STRETCHES = 1.2, 2  # the radii that are tried, as multiples of the guess
+AROUND = 40  # leaves near a leaf, from which on a sweep is not worth its cost
 
 
 def deciders(problem: Problem, exact: Exact) -> list[int | None]:
@@ -30,8 +32,9 @@ def deciders(problem: Problem, exact: Exact) -> list[int | None]:
 
     None where all the rows together fall short. No weight may be negative.
     """
-    search = _Search(problem, exact)
-    drawn = chart(problem) if problem.rows else None
+    if not problem.rows:
+        return []
+    search, drawn = _Search(problem, exact), chart(problem)
     twins = search.merge_twins(drawn) if drawn else {}
     if drawn:
         search.by_tree(drawn, [p for p in problem.rows if p not in twins])
@@ -79,7 +82,7 @@ class _Search:
     def by_tree(self, drawn: Chart, rows: list[int]) -> None:
         """Settle most of a leaf's points from the rows around it, and the rest one by one."""
         usual = self.needs[0] * len(self.needs) // (self.total or 1)  # the rows that a point needs
-        root = Node(drawn, [*rows, *self.copies.elements()], max(LEAF, 3 * usual))
+        root = Node(drawn, [*rows, *self.copies.elements()], max(LEAF, 4 * usual))
         for leaf in root.leaves(root.low, root.high):
             if drawn.bounds_axes:
                 self._sweep(drawn, root, leaf)
@@ -89,28 +92,51 @@ class _Search:
 
     def _sweep(self, drawn: Chart, root: Node, leaf: Node) -> None:
         """Guess a radius for the leaf, and try each of its points on the rows within that."""
-        measure, blur = drawn.measure, drawn.blur
-        guesses = []
+        measure, guesses = drawn.measure, []
         for i in range(len(leaf.rows) // 8, len(leaf.rows), len(leaf.rows) // 4 + 1):
             distances = list(map(measure, repeat(leaf.vectors[i]), leaf.vectors))
             guess = self._rough(leaf.rows[i], leaf.rows, distances, sorted(distances))
             guesses.append(math.inf if guess is None else guess)
-        radius = blur.around(1.3 * sorted(guesses)[len(guesses) // 2])[1]
+        guess, pending = sorted(guesses)[len(guesses) // 2], leaf.rows
+        for stretch in STRETCHES:
+            if pending:
+                self._within(drawn, root, leaf, pending, drawn.blur.around(stretch * guess)[1])
+                pending = [p for p in pending if p not in self.found]
+
+    def _within(
+        self, drawn: Chart, root: Node, leaf: Node, pending: list[int], radius: float
+    ) -> None:
+        """Settle those of a leaf's pending points whose deciders are within the radius."""
         low, high = tuple(x - radius for x in leaf.low), tuple(x + radius for x in leaf.high)
-        leaves = root.leaves(low, high)
-        if len(leaves) > 40:
+        leaves = list(islice(root.leaves(low, high), AROUND))
+        if len(leaves) == AROUND:
             return
-        rows = [q for near in leaves for q in near.rows]
-        for column, start, stop in zip(drawn.columns, low, high, strict=True):
-            rows = [q for q in rows if start <= column[q] <= stop]
-        along = drawn.columns[leaf.longest].__getitem__
+        rows = leaf.rows.copy()
+        for near in leaves:
+            if near is not leaf:
+                rows += near.rows_in(drawn, low, high)
+        axis = leaf.longest
+        along = drawn.columns[axis].__getitem__
         rows.sort(key=along)
         places, vectors = list(map(along, rows)), list(map(drawn.vectors.__getitem__, rows))
-        for p, a, x in zip(leaf.rows, leaf.vectors, map(along, leaf.rows), strict=True):
-            window = slice(bisect_left(places, x - radius), bisect_right(places, x + radius))
-            self._settle(
-                p, rows[window], list(map(measure, repeat(a), vectors[window])), radius, blur
+        measure, need, plain = drawn.measure, self.needs[0], not self.weighted
+        inside = drawn.blur.around(radius)[0]
+        doubt = radius - inside
+        for p, a in zip(pending, map(drawn.vectors.__getitem__, pending), strict=True):
+            first, last = (
+                bisect_left(places, a[axis] - radius),
+                bisect_right(places, a[axis] + radius),
             )
+            distances = list(map(measure, repeat(a), vectors[first:last]))
+            if plain and last - first > need:  # the usual cases of `_settle`, without its calls
+                ordered = sorted(distances)
+                rough = ordered[need - 1]
+                if rough > inside:
+                    continue
+                if ordered[need - 2] + doubt < rough < ordered[need] - doubt:
+                    self.found[p] = rows[first + distances.index(rough)]
+                    continue
+            self._settle(p, rows[first:last], distances, radius, drawn.blur)
 
     def _spiral(self, drawn: Chart, root: Node, p: int) -> None:
         """Take in one leaf after another, until the next is too far away to matter."""
@@ -162,24 +188,43 @@ class _Search:
 
 
 def closest(problem: Problem, these: Sequence[int], those: Sequence[int]) -> Pair:
-    """One of these and one of those that are as close as any, to a float's precision."""
+    """One of these and one of those that are as close as any."""
     drawn = chart(problem)
-    if drawn is None or not drawn.strays.isdisjoint(these):
-        return min(product(these, those), key=lambda pair: problem.reduced(*pair))
-    measure, best = drawn.measure, (math.inf, these[0], those[0])
+    pairs: Iterable[Pair] = product(these, those)
+    if drawn and drawn.strays.isdisjoint(these):
+        pairs = _contenders(problem, drawn, these, those)
+    return min(pairs, key=lambda pair: (problem.reduced(*pair), pair))
+
+
+def _contenders(
+    problem: Problem, drawn: Chart, these: Sequence[int], those: Sequence[int]
+) -> list[Pair]:
+    """The pairs that floats cannot tell from the closest."""
+    measure, bound = drawn.measure, math.inf
+    found: list[tuple[float, int, int]] = []
     left, right = (Box([(drawn.vectors[p], p) for p in rows]) for rows in (these, those))
     pending = [(0.0, left, right)]
     while pending:
         gap, left, right = pending.pop()
-        if gap >= best[0]:
+        if gap > bound:
             continue
-        if len(left.members) * len(right.members) <= 4 * FEW_PAIRS:
-            pairs = product(left.members, right.members)
-            best = min(best, *[(measure(a, b), p, q) for (a, p), (b, q) in pairs])
+        few = len(left.members) * len(right.members) <= 4 * FEW_PAIRS
+        if few or left.width == right.width == 0:
+            sides = (
+                box.members
+                if box.width
+                else {problem.points[m[1]]: m for m in box.members}.values()
+                for box in (left, right)
+            )
+            fresh = [
+                (d, p, q) for (a, p), (b, q) in product(*sides) if (d := measure(a, b)) <= bound
+            ]
+            bound = min(bound, drawn.blur.around(min(fresh)[0])[1]) if fresh else bound
+            found += fresh
             continue
-        if (left.width, len(left.members)) >= (right.width, len(right.members)):
+        if left.width >= right.width:
             splits = [(half.gap(right, measure), half, right) for half in left.halves]
         else:
             splits = [(left.gap(half, measure), left, half) for half in right.halves]
         pending += sorted(splits, key=lambda split: -split[0])
-    return best[1:]
+    return [(p, q) for d, p, q in found if d <= bound]

@@ -73,11 +73,20 @@ def _whole_numbers(problem: Problem, scale: Scale) -> tuple[Exact, Callable[[Any
         return None
     flat, unit = wholes(x for column in points.columns for x in column.exact)
     size, power = len(points), metric.degree
-    rows = [flat[p::size] for p in range(size)]
+    rows = list(
+        zip(
+            *(flat[axis * size : (axis + 1) * size] for axis in range(len(points.columns))),
+            strict=True,
+        )
+    )
+    planar = metric.p == len(points.columns) == 2
     combine: Any = max if metric.p == math.inf else sum
     degree, denominator = 1 if isinstance(metric, SquaredEuclidean) else power, unit**power
 
     def exact(p: int, q: int) -> Any:
+        if planar:
+            (x, y), (u, v) = rows[p], rows[q]
+            return (x - u) * (x - u) + (y - v) * (y - v)
         return combine([abs(gap) ** power for gap in map(sub, rows[p], rows[q])])
 
     def least(numerator: int) -> Number:

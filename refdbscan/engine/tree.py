@@ -34,16 +34,26 @@ class Node:
         axes_of_corners = list(zip(*corners, strict=True))
         self.low, self.high = tuple(map(min, axes_of_corners)), tuple(map(max, axes_of_corners))
 
-    def leaves(self, low: Vector, high: Vector) -> list["Node"]:
+    def leaves(self, low: Vector, high: Vector) -> Iterator["Node"]:
         """The leaves that touch a box."""
-        found, pending = [], [self]
-        for node in pending:
+        pending = [self]
+        while pending:
+            node = pending.pop()
             if not node.parts:
-                found.append(node)
+                yield node
             for part in node.parts:
                 if all(map(le, low, part.high)) and all(map(le, part.low, high)):
                     pending.append(part)
-        return found
+
+    def rows_in(self, chart: Chart, low: Vector, high: Vector) -> list[int]:
+        """The rows of this leaf that are in a box."""
+        rows = self.rows
+        for column, start, stop, least, most in zip(
+            chart.columns, low, high, self.low, self.high, strict=True
+        ):
+            if least < start or stop < most:
+                rows = [q for q in rows if start <= column[q] <= stop]
+        return rows
 
     def outwards(self, chart: Chart, a: Vector) -> Iterator[tuple["Node", float]]:
         """The leaves, nearest to `a` first, each with a distance that no later leaf is within."""

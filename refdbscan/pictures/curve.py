@@ -17,7 +17,7 @@ def curve(values: Sequence[float], subtitle: str, levels: Sequence[tuple[str, fl
     """Ascending values, and lines across them: each a name, an ε and its number of core points."""
     count = bisect_left(values, math.inf)
     highest = max([*values[count - 1 : count], *(eps for _, eps, _ in levels)], default=0)
-    top = min(highest, 6 * max((eps for _, eps, _ in levels), default=0) or highest) or 1
+    top = min(highest, 10 * max((eps for _, eps, _ in levels), default=0) or highest) or 1
     span = max(count, 8)  # so that the ticks are whole numbers
     across = Axis("points, in order of k-distance", span / 2, span / (WIDTH - 2 * PADDING), WIDTH)
     up = Axis("k-distance", top / 2, -max(top / (HEIGHT - 2 * PADDING), FINEST), HEIGHT)

@@ -41,5 +41,5 @@ def marks(shape: Shape, colour: str, spots: Iterable[Spot], radius: float) -> st
 
 def radius_for(count: int) -> float:
     """Marks shrink as they multiply."""
-    steps = (40, 5.0), (150, 3.8), (600, 2.8), (4000, 2.1)
-    return next((radius for most, radius in steps if count <= most), 1.6)
+    steps = (40, 5.0), (150, 3.8), (1000, 2.7), (5000, 2.1)
+    return next((radius for most, radius in steps if count <= most), 1.8)

@@ -84,6 +84,8 @@ class Plane:
         self.projection, columns = projection, projection.columns
         held = [[column[p] for p in focus] for column in columns] if focus else columns
         metric, beyond = projection.problem.metric, room * (projection.radius or 0)
+        if beyond and not focus:  # a vast ε must not shrink all the points to a dot
+            beyond = min(beyond, max(_extent(column)[1] for column in held) or beyond)
         y, tall = _extent(held[-1], beyond) if len(held) == 2 else (0, 0)
         # On a map, a degree of longitude is drawn as long as it is at the middle latitude.
         squeeze = (

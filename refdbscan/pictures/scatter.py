@@ -30,9 +30,11 @@ class Scatter:
         self.sheet = Sheet(title, str(scene.problem), plane.across, plane.up, plane.height)
         self.legend, self.notes = self.sheet.legend, self.sheet.notes
         self.partial = len(plane.rows) < len(scene.labels)
+        self.sizes = Counter(map(scene.labels.__getitem__, plane.rows))
+        """The number of points in view with each label."""
         self.radius = radius_for(len(plane.rows))
         self.lettering = Lettering(plane.width, plane.height)
-        self.ranked = scene.ranked([*focus, *plane.rows[:MANY]] if focus else ())
+        self.ranked = scene.ranked(focus, self.sizes)
         self.colours = colours(self.ranked)
         if len(projection.columns) < projection.dims:
             self.notes.append(
@@ -45,7 +47,8 @@ class Scatter:
     def points(self, style: Callable[[int], tuple[Shape, str]], rows: Sequence[int]) -> None:
         """A mark for each of these rows, in the shape and colour that `style` gives it."""
         if len(rows) > MANY:
-            rows = self._one_per_cell(self.plane, rows, CELL)
+            xs, ys = self.plane.xs, self.plane.ys
+            rows = list({xs[p] // CELL * 1000 + ys[p] // CELL: p for p in rows}.values())
             self.notes.append("Points that overlap are drawn once.")
         layers = defaultdict(list)
         for p in rows:
@@ -73,7 +76,7 @@ class Scatter:
             self.sheet.plot.append(tag("path", d=data, **style))
         return bool(data)
 
-    def names(self, rows: Iterable[int], gap: float = 2, **style: str) -> None:
+    def names(self, rows: Iterable[int], gap: float = 3, **style: str) -> None:
         """Each point's name beside it. Points at one spot share a list."""
         spots = defaultdict(list)
         for p in rows:
@@ -86,10 +89,8 @@ class Scatter:
 
     def key_labels(self) -> None:
         """The colours of the labels in view. Only a view of every point has counts."""
-        sizes, noun = self.scene.sizes, "label" if self.scene.judged else "cluster"
-        if self.partial:
-            sizes = Counter(map(self.scene.labels.__getitem__, self.plane.rows))
-        labels = [label for label in self.ranked if label in sizes]
+        sizes, labels = self.sizes, self.ranked
+        noun = "label" if self.scene.judged else "cluster"
         self.legend.heading("Colour: as labelled" if self.scene.judged else "Colour")
         for label in [*labels[: len(PALETTE)], *[None] * (None in sizes)]:
             swatch = tag("rect", x=-7, y=-4, width=14, height=8, rx=2, fill=self.colours[label])
@@ -121,7 +122,7 @@ class Scatter:
         """A small map of all the points, with a box around those in view."""
         near, whole = self.plane, Plane(self.plane.projection)
         scale = LOCATOR / max(whole.width, whole.height)
-        rows = self._one_per_cell(whole, whole.rows, 1.2 / scale)
+        rows = whole.rows[:: len(whole.rows) // 1500 + 1]
         dots = [(whole.xs[p] * scale, whole.ys[p] * scale) for p in rows]
         width, height = whole.width * scale, whole.height * scale
         (x,) = whole.across.place([near.across.centre])
@@ -131,7 +132,7 @@ class Scatter:
         box = {"x": x * scale - wide / 2, "y": y * scale - tall / 2, "width": wide, "height": tall}
         drawing = tag(
             "svg",
-            marks(Shape.CORE, "#999", dots, 0.8 if len(dots) > FEW else 1.6),
+            marks(Shape.CORE, "#999", dots, 0.7 if len(dots) > 200 else 1.2),
             tag("rect", **box, fill="none", stroke=INK, stroke_width=1.2),
             tag("rect", width=width, height=height, fill="none", stroke=RULE, stroke_width=2),
             width=width,
@@ -139,8 +140,3 @@ class Scatter:
         )
         self.legend.heading("Where this is")
         self.legend.block(drawing, width, height + 4)
-
-    @staticmethod
-    def _one_per_cell(plane: Plane, rows: Sequence[int], side: float) -> list[int]:
-        xs, ys = plane.xs, plane.ys
-        return list({xs[p] // side * 1000 + ys[p] // side: p for p in rows}.values())

@@ -39,17 +39,12 @@ class Scene:
             shapes[p] = Shape.BORDER if len(clusters) == 1 else Shape.SHARED
         return shapes
 
-    @cached_property
-    def sizes(self) -> Counter[Hashable]:
-        """The number of points with each label."""
-        return Counter(self.labels)
-
-    def ranked(self, first: Sequence[int] = ()) -> list[Hashable]:
-        """The labels but noise: those of the `first` rows, then the largest, then the rest.
+    def ranked(self, first: Sequence[int], sizes: Counter[Hashable]) -> list[Hashable]:
+        """The labels but noise: those of the `first` rows, then the others by size.
 
         As many as there are colours come first, and in their own order.
         """
-        by_size = (label for label, _ in self.sizes.most_common())
+        by_size = (label for label, _ in sizes.most_common())
         every = dict.fromkeys([*(self.labels[p] for p in first), *by_size])
         every.pop(None, None)
         labels, count = list(every), len(PALETTE)

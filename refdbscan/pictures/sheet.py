@@ -28,11 +28,11 @@ class Legend:
     def __init__(self) -> None:
         self.parts: list[str] = []
         self.width = self.height = 0.0
+        self._heading = ""
 
     def heading(self, words: str) -> None:
-        """Start a group of keys."""
-        self.height += 10 if self.parts else 0
-        self.block(text(words, 0, 10, font_weight="bold"), breadth(words, 13.5), ROW)
+        """Start a group of keys. An empty group is left out."""
+        self._heading = words
 
     def key(self, symbol: str, words: str, count: int | None = None) -> None:
         """A symbol and its meaning, with how many points it stands for."""
@@ -43,6 +43,10 @@ class Legend:
 
     def block(self, drawing: str, width: float, height: float) -> None:
         """Any drawing of this size."""
+        if words := self._heading:
+            self._heading = ""
+            self.height += 10 if self.parts else 0
+            self.block(text(words, 0, 10, font_weight="bold"), breadth(words, 13.5), ROW)
         self.parts.append(_moved(drawing, 0, self.height))
         self.width, self.height = max(self.width, width), self.height + height
 

@@ -1,6 +1,7 @@
 """SVG as text. There is no style sheet, script or id, so pictures can share a page."""
 
 from html import escape
+from math import fsum
 from typing import TypeAlias
 
 Spot: TypeAlias = tuple[float, float]  # in pixels, from the top left
@@ -59,7 +60,7 @@ def stroke(data: str, colour: str, width: float = 1, **attributes: str | float) 
 
 def breadth(words: str, size: float = 12) -> float:
     """About how wide the words are in DejaVu Sans, the widest font that is likely to stand in."""
-    return size * sum(map(_ems, words))
+    return size * fsum(map(_ems, words))
 
 
 def _ems(c: str) -> float:

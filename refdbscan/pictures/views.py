@@ -2,9 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
+from math import dist
+from statistics import median
 
 from refdbscan.exact import counted
 from refdbscan.facts import Pair
+from refdbscan.metrics import Cosine, Hamming
 from refdbscan.pictures import VIEWS
 from refdbscan.pictures.marks import GREY, PALETTE, Shape, marks
 from refdbscan.pictures.scatter import FEW, Scatter
@@ -35,7 +39,7 @@ def overview(scene: Scene, view: str, title: str = "", caption: str = "") -> str
 
 def _clusters(scene: Scene) -> Scatter:
     rows, small = scene.problem.rows, len(scene.labels) <= FEW
-    plot = Scatter(scene, counted(len(scene.sizes.keys() - {None}), "cluster"), room=0.9 * small)
+    plot = Scatter(scene, counted(len(set(scene.labels) - {None}), "cluster"), room=0.9 * small)
     plot.key_labels()
     plot.key_shapes()
     if small:
@@ -74,14 +78,18 @@ def _claims(scene: Scene) -> list[Pair]:
 
 
 def _number_clusters(plot: Scatter) -> None:
-    """Write its label on each cluster in the legend, so that colour is not the only clue."""
-    plane, labels = plot.plane, plot.scene.labels
+    """Write its label by each cluster in the legend, so that colour is not the only clue."""
+    plane, labels, sizes = plot.plane, plot.scene.labels, plot.sizes
     sample = plane.rows[:: len(labels) // 5000 + 1]
     for label in plot.ranked[: len(PALETTE)]:
         spots = [plane.spot(p) for p in sample if labels[p] == label]
-        if len(spots) >= 20:  # or the badge would hide it
-            u, v = (sum(axis) / len(spots) for axis in zip(*spots, strict=True))
-            x, y = min(spots, key=lambda spot: (spot[0] - u) ** 2 + (spot[1] - v) ** 2)
+        if len(spots) * 100 >= len(sample):  # a speck would be lost behind its badge
+            if sizes[label] > 1000:  # in its midst, where single points cannot be seen anyway
+                middle = [median(axis) for axis in zip(*spots, strict=True)]
+                x, y = min(spots, key=partial(dist, middle))
+            else:
+                x, top = min(spots, key=lambda spot: spot[1])
+                y = top - 12
             words = clipped(label, 12)
             half = max(breadth(words, 13.5) / 2 + 4, 9)
             badge = {"x": x - half, "y": y - 9, "width": 2 * half, "height": 18, "rx": 9}
@@ -139,8 +147,11 @@ class Evidence:
 
 def close_up(scene: Scene, evidence: Evidence) -> str:
     """The evidence, zoomed in."""
-    linked = [p for pair in evidence.pairs for p in pair]
-    focus = list(dict.fromkeys([*evidence.subjects, *evidence.centres, *linked]))
+    joined = evidence.pairs[:: len(evidence.pairs) // GRAPH_POINTS + 1]
+    spokes = [(p, q) for p in evidence.subjects for q in scene.facts.graph.neighbours(p) if q != p]
+    unbounded = isinstance(scene.problem.metric, Cosine | Hamming)  # no ball holds the neighbours
+    pairs_held = [*joined, *(spokes[:FEW] if unbounded else ())]
+    focus = list(dict.fromkeys([*evidence.subjects, *(p for pair in pairs_held for p in pair)]))
     plot = Scatter(scene, evidence.title, focus, room=1.1)
     plane, legend = plot.plane, plot.legend
     plot.sheet.caption = evidence.caption
@@ -150,7 +161,7 @@ def close_up(scene: Scene, evidence: Evidence) -> str:
     ring = {"fill": "none", "stroke": INK, "stroke_width": "1.3"}
     legend.key(tag("circle", r=6, **ring), "point in question")
     ball = {"fill": INK, "fill_opacity": "0.04", "stroke": FAINT, "stroke_width": "0.8"}
-    if plot.balls(evidence.centres[:200], **ball):
+    if len(evidence.centres) <= 200 and plot.balls(evidence.centres, **ball):
         legend.key(tag("circle", r=8, **ball), "ε-ball")
     crowded, others = len(plane.rows) > 150, sorted(set(plane.rows) - set(focus))
     if crowded:  # the rest fades behind the evidence
@@ -159,11 +170,10 @@ def close_up(scene: Scene, evidence: Evidence) -> str:
             tag("rect", width=plane.width, height=plane.height, fill=PAPER, opacity="0.5")
         )
         plot.radius = 3.8 if len(focus) <= FEW else plot.radius
-    spokes = [(p, q) for p in evidence.subjects for q in scene.facts.graph.neighbours(p) if q != p]
     if 0 < len(spokes) <= FEW:
         legend.key(plot.links(spokes, RULE, 1), "to a neighbour")
     for within, dashes, words in (True, "none", "within ε"), (False, _DASHES, "not within ε"):
-        if pairs := [pair for pair in evidence.pairs if scene.problem.within(*pair) == within]:
+        if pairs := [pair for pair in joined if scene.problem.within(*pair) == within]:
             legend.key(plot.links(pairs, INK, 1.2, dashes), words)
     plot.points(plot.by_label, focus if crowded else plane.rows)
     for x, y in map(plane.spot, evidence.subjects):
@@ -171,8 +181,12 @@ def close_up(scene: Scene, evidence: Evidence) -> str:
     plot.names(evidence.subjects, gap=8, font_weight="bold")
     named = plane.rows if len(plane.rows) <= FEW else focus if len(focus) <= FEW // 2 else ()
     plot.names(p for p in named if p not in evidence.subjects)
-    if plot.partial:
+    if len(joined) < len(evidence.pairs):
+        plot.notes.append(f"{len(joined):,} of the steps are drawn, evenly spread.")
+    if plot.partial and len(scene.labels) > FEW:
         plot.locator()
+    elif plot.partial:
+        plot.notes.append(f"Out of view: {counted(len(scene.labels) - len(plane.rows), 'point')}.")
     return plot.sheet.svg()
 
 
