@@ -1,0 +1,86 @@
+"""Hypothesis strategies for datasets and labellings, for use in anyone's `@given`.
+
+No case has a borderline pair, so a failure can never be blamed on rounding.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import partial
+from typing import Any
+
+from hypothesis import reject
+from hypothesis import strategies as st
+
+from refdbscan.testing import catalogue, fitting, shapes
+from refdbscan.testing.cases import Case
+from refdbscan.testing.dice import Dice
+from refdbscan.testing.fitting import Shape
+from refdbscan.testing.scope import Scope
+from refdbscan.textbook import NOISE
+
+_SMALL = {catalogue.name_of(shape): shape for shape in (*catalogue.SHAPES, shapes.dimensions)}
+_LARGE = {catalogue.name_of(shape): shape for shape in catalogue.LARGE}
+FAMILIES = (*_SMALL, *_LARGE)
+
+
+def cases(
+    *, families: str | Iterable[str] = tuple(_SMALL), **limits: Any
+) -> st.SearchStrategy[Case]:
+    """Cases from the named families (by default, the small ones), within the limits of `audit`."""
+    names = [families] if isinstance(families, str) else list(families)
+    if not names or not set(names) <= set(FAMILIES):
+        raise ValueError(f"families must be some of {', '.join(FAMILIES)}, not {names}")
+    return _cases(names, Scope(**limits))
+
+
+@st.composite
+def _cases(draw: st.DrawFn, names: list[str], scope: Scope) -> Case:
+    below = partial(_below, draw)
+    name = names[below(len(names))]
+    shape: Shape = _SMALL.get(name) or partial(_large, _LARGE[name], scope.most_points)
+    case = fitting.draw(shape, fitting.roll(below, scope), scope)
+    return reject() if case is None else case
+
+
+def _below(draw: st.DrawFn, limit: int) -> int:
+    """Drawn in base 100: into wider ranges, Hypothesis mixes constants from any loaded module."""
+    if limit <= 100:
+        return draw(st.integers(0, limit - 1))
+    return (_below(draw, -(-limit // 100)) * 100 + _below(draw, 100)) % limit
+
+
+def _large(shape: Callable[[Dice, int], Case], most: int, dice: Dice) -> Case:
+    return shape(dice, dice.between(16, max(min(most, catalogue.LARGE[shape][-1]), 16)))
+
+
+@st.composite
+def valid_labellings(draw: st.DrawFn, case: Case, *, noise: Hashable = NOISE) -> list[Hashable]:
+    """Right answers to a case, with any numbering of the clusters and any choice at a border."""
+    result, border = case.solve(), case.convention.border
+    count = max(result.labels, default=NOISE) + 1
+    names = draw(st.permutations([name for name in range(count + 1) if name != noise][:count]))
+    labels: list[Hashable] = []
+    for p in range(len(case)):
+        choices: list[Hashable] = [names[cluster] for cluster in result.choices(p)]
+        if not result.facts.is_core(p) and border != "assigned":
+            choices = [*choices, noise] if border == "optional" else []
+        labels.append(draw(st.sampled_from(choices)) if choices[1:] else [*choices, noise][0])
+    return labels
+
+
+@st.composite
+def spoiled_labellings(draw: st.DrawFn, case: Case, *, noise: Hashable = NOISE) -> list[Hashable]:
+    """Wrong answers to a case: a right one, with a point, a cluster or part of one relabelled."""
+    if not case.points:
+        raise ValueError("a case with no points has no labelling to spoil")
+    labels = draw(valid_labellings(case, noise=noise))
+    start, reach = draw(st.integers(0, len(case) - 1)), draw(st.sampled_from((1, len(case), 2)))
+    fresh = next(name for name in range(len(case) + 2) if name not in (*labels, noise))
+    names = draw(st.permutations(list(dict.fromkeys([noise, fresh, *labels]))))
+
+    def spoilings() -> Iterator[list[Hashable]]:
+        alike = [p for p in range(len(case)) if labels[p] == labels[start]]
+        for rows in (alike[:reach] if reach > 1 else [start], range(len(case))):
+            for name in names:
+                yield [name if p in rows else label for p, label in enumerate(labels)]
+
+    return next(each for each in spoilings() if not case.verify(each, noise=noise))

@@ -1,0 +1,119 @@
+"""From many failed cases to a few faults, each with one small counterexample."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from refdbscan.testing.attempts import Attempt, Examiner, Outcome
+from refdbscan.testing.cases import Case
+from refdbscan.testing.failures import Failure
+from refdbscan.testing.readings import Options, best_reading, fits, limit_for
+from refdbscan.testing.scope import Scope
+from refdbscan.testing.shrinking import complexity, shrink
+
+_SMALL_ENOUGH = 4  # points; a larger counterexample is worth another start
+
+# A neighbour that is missed, or one that is imagined, breaks whichever of these it happens to.
+_ALIKE = {
+    "cluster-is-whole": "core-is-clustered",
+    "border-is-clustered": "core-is-clustered",
+    "core-is-claimed": "core-is-clustered",
+    "cluster-is-connected": "noise-is-unclustered",
+    "border-joins-a-neighbour": "noise-is-unclustered",
+    "claimed-is-core": "noise-is-unclustered",
+}
+
+
+@dataclass(frozen=True)
+class _Lead:
+    """Failures that look alike, and the plainest one that could be made from them."""
+
+    seen: list[Attempt]
+    best: Attempt
+    finished: bool
+
+
+class Triage:
+    """Failures are sorted by symptom and shrunk. Those that then look alike are one fault."""
+
+    def __init__(self, examiner: Examiner, scope: Scope, attempts: Sequence[Attempt]) -> None:
+        self.examiner, self.scope, self.attempts = examiner, scope, attempts
+        self.reading = best_reading(attempts, scope, examiner.noise)
+
+    def failures(self, seconds: float | None) -> list[Failure]:
+        """The faults, in the order met, shrunk within so many seconds; with None, not at all."""
+        deadline = time.monotonic() + (seconds or 0)
+        groups: dict[object, list[Attempt]] = {}
+        for attempt in self.attempts:
+            if attempt.failed:
+                groups.setdefault(self._fits(attempt) or attempt.symptom, []).append(attempt)
+        faults: dict[object, list[_Lead]] = {}
+        for done, seen in enumerate(groups.values()):
+            now = time.monotonic()
+            lead = self._follow(seen, now + (deadline - now) / (len(groups) - done))
+            lead = replace(lead, finished=lead.finished or seconds is None)
+            faults.setdefault(self._signature(lead), []).append(lead)
+        return list(map(self._failure, faults.values()))
+
+    def _fits(self, attempt: Attempt) -> bool:
+        return bool(self.reading) and fits(attempt, self.reading, self.examiner.noise)
+
+    def _follow(self, seen: list[Attempt], deadline: float) -> _Lead:
+        """Shrink the smallest failure of a family; then of up to two more, if it stays large."""
+        starts: dict[str, Attempt] = {}
+        for attempt in sorted(seen, key=lambda each: len(each.case)):
+            starts.setdefault(attempt.family, attempt)
+        leads = []
+        for start in list(starts.values())[:3]:
+            leads.append(_Lead(seen, *self._shrunk(start, deadline)))
+            if len(leads[-1].best.case) <= _SMALL_ENOUGH or start.fatal:
+                break
+        return min(leads, key=lambda lead: complexity(lead.best.case))
+
+    def _shrunk(self, start: Attempt, deadline: float) -> tuple[Attempt, bool]:
+        """The plainest failure of the same kind, and whether there was time to finish."""
+        best, kind, hung = start, self._kind(start), start.outcome is Outcome.TIMED_OUT
+
+        def fails(case: Case) -> bool:
+            nonlocal best
+            if not self.scope.admits(case):
+                return False
+            patience = self.examiner.limit(case) / (20 if hung else 1)
+            attempt = self.examiner.ask(start.family, case, patience)
+            if attempt.failed and self._kind(attempt) == kind:
+                best = attempt
+            return best is attempt
+
+        finished = shrink(start.case, fails, deadline)
+        if hung and best is not start:  # it was given little time: now give it all
+            best = self.examiner.ask(start.family, best.case)
+        return (best if best.outcome is start.outcome else start), finished
+
+    def _kind(self, attempt: Attempt) -> object:
+        """What shrinking must keep, so that one fault does not slip into another."""
+        return self._fits(attempt) if attempt.report is not None else attempt.symptom
+
+    def _signature(self, lead: _Lead) -> object:
+        best = lead.best
+        if best.report is None:
+            return best.symptom
+        if not self.scope.float32 and not replace(self.scope, float32=True).holds(best.case):
+            return "precision"
+        return _ALIKE.get(best.symptom, best.symptom)
+
+    def _failure(self, leads: list[_Lead]) -> Failure:
+        lead = min(leads, key=lambda each: (self._fits(each.best), complexity(each.best.case)))
+        best, members = lead.best, {id(attempt) for each in leads for attempt in each.seen}
+        seen = [attempt for attempt in self.attempts if id(attempt) in members]
+        fitting = [self._fits(each.best) for each in leads]
+        again = best if best.fatal else self.examiner.ask(best.family, best.case)
+        declare: Options = self.reading if any(fitting) else {}
+        return Failure(
+            **vars(best),
+            first=seen[0],
+            families=tuple(dict.fromkeys(attempt.family for attempt in seen)),
+            declare=declare or limit_for([best, *seen], self.attempts, self.scope),
+            fits=all(fitting),
+            repeats=again.failed,
+            shrunk=lead.finished,
+        )
