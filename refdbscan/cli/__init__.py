@@ -10,7 +10,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from refdbscan.cli import cluster, explore, verify
+from refdbscan.cli import audit, cluster, explore, verify
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 _SYMBOLS = str.maketrans({"ε": "eps", "≤": "<=", "≥": ">=", "…": "...", "±": "+-", "→": "->"})
@@ -43,7 +43,7 @@ def _run(argv: Sequence[str] | None) -> int:
         prog="refdbscan", description="Run DBSCAN exactly, and judge other implementations of it."
     )
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (cluster, verify, explore):
+    for module in (cluster, verify, audit, explore):
         module.register(subparsers)
     try:
         args = parser.parse_args(argv)
