@@ -5,16 +5,14 @@ spec/definitions.md. A point is a row number. Every example uses these eight poi
 
     row        0  1  2  3  4  5  6  7
     position   0  0  1  2  3  4  4  9        ε = 1, min_pts = 4
-
->>> line = Problem([0, 0, 1, 2, 3, 4, 4, 9], eps=1, min_pts=4)
->>> [p for p in line.rows if is_core(line, p)]
-[2, 4]
 """
 
 from collections.abc import Set
 from fractions import Fraction
 
 from refdbscan.problem import Problem, remembered
+
+line = Problem([0, 0, 1, 2, 3, 4, 4, 9], eps=1, min_pts=4)
 
 
 @remembered

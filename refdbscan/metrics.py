@@ -5,6 +5,7 @@ d(a, b) ≤ ε exactly when `reduced(a, b) <= level(ε)`.
 """
 
 import math
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from fractions import Fraction
@@ -12,7 +13,7 @@ from operator import mul, ne, sub
 from typing import Any
 
 from refdbscan.exact import Number, listed, number, root, show, wholes
-from refdbscan.points import Point, Points, read_points
+from refdbscan.points import Point, Points, dense, read_points
 
 EARTH_RADIUS_KM = 6371.0088
 ASYMMETRY = 1e-4  # the most that rounding may set d(a, b) apart from d(b, a), as a share
@@ -149,7 +150,7 @@ class Precomputed(Metric):
         return Fraction(self.matrix.columns[b].exact[a])
 
     def read(self, data: Any, eps: Number) -> list[int]:
-        self.matrix = read_points(data)
+        self.matrix = read_points(_filled(data.tocoo()) if hasattr(data, "tocoo") else data)
         size, columns = len(self.matrix), [column.floats for column in self.matrix.columns]
         if size and size != len(columns):
             raise ValueError(f"a precomputed matrix must be square, not {size} by {len(columns)}")
@@ -168,6 +169,15 @@ class Precomputed(Metric):
         return list(range(size))
 
 
+def _filled(graph: Any) -> list[list[float]]:
+    """A sparse matrix in full. A pair that it leaves out is as far apart as floats go."""
+    height, width = graph.shape
+    rows = [[sys.float_info.max * (a != b) for b in range(width)] for a in range(height)]
+    for a, b, distance in zip(graph.row, graph.col, graph.data, strict=True):
+        rows[a][b] = distance
+    return rows
+
+
 class Custom(Metric):
     """The caller's function of two objects. The number that it returns is taken as exact."""
 
@@ -182,6 +192,7 @@ class Custom(Metric):
         return Fraction(distance)
 
     def read(self, data: Any, eps: Number) -> list[Any]:
+        data = dense(data)
         objects = list(data.copy()) if hasattr(data, "ndim") else listed(data, "points")
         for b in range(1, len(objects)):
             there = between(self, objects[b - 1], objects[b], b - 1, b)

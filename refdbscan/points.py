@@ -78,10 +78,17 @@ def dense(data: Any) -> Any:
     return data.toarray() if hasattr(data, "toarray") else data
 
 
+def dtypes(data: Any) -> set[str]:
+    """The names of the number types in an array or a data frame, such as 'float32'."""
+    kinds = [data.dtype] if hasattr(data, "dtype") else getattr(data, "dtypes", ())
+    return {str(kind).lower().rpartition(".")[2] for kind in kinds}
+
+
 def read_points(data: Any) -> Points:
     """Points from a sequence of rows, a flat sequence of numbers, an array or a data frame."""
     if isinstance(data, Points):
         return data
+    data = dense(data)
     if getattr(data, "ndim", None) == 2 and all(data.shape):
         return Points(data.T.tolist())
     rows = listed(data, "points")

@@ -9,7 +9,7 @@ from typing import Any, Literal, Self, TypeAlias, TypeVar
 
 from refdbscan.exact import Number, counted, listed, number, show
 from refdbscan.metrics import between, read_metric
-from refdbscan.points import Column, Points, Typed, dense
+from refdbscan.points import Column, Points, Typed, dtypes
 
 MetricLike: TypeAlias = str | Callable[[Any, Any], Any]
 T = TypeVar("T")
@@ -67,9 +67,8 @@ class Problem:
             raise TypeError(f"convention must be a Convention, not {convention!r}")
         self.min_pts, self.convention = int(least), convention
         self.metric = read_metric(metric, p)
-        data = dense(points)
-        self.dtype = str(getattr(data, "dtype", ""))
-        self.points: Points | list[Any] = self.metric.read(data, self.eps)
+        self.points: Points | list[Any] = self.metric.read(points, self.eps)
+        self.dtypes = dtypes(points)
         self.rows = range(len(self.points))
         self.weights = None if weights is None else self._read_weights(weights)
         self.memo: dict[Any, Any] = {}

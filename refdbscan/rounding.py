@@ -119,7 +119,7 @@ def read_tolerance(tolerance: Any, problem: Problem) -> Rounding | None:
     """The rounding that the caller allows, or that the points' type calls for; None if strict."""
     if tolerance is None:
         narrow = {"float32": FLOAT32, "float16": FLOAT16}
-        tolerance = narrow.get(problem.dtype.rpartition(".")[2], FLOAT64)
+        tolerance = max((narrow.get(dtype, FLOAT64) for dtype in problem.dtypes), default=FLOAT64)
     share = number(tolerance, "tolerance")
     if not 0 <= share < 1:
         raise ValueError(f"tolerance is a share of ε, from 0 to below 1, not {show(share)}")
