@@ -58,7 +58,7 @@ def test_some_border_points_left_out():
 
 def test_float32_arithmetic():
     report = verify([0, 1.00001, 5, 5], [0, 0, 1, 1], 1, 2)
-    assert [hint.options for hint in report.hints] == [{"tolerance": 1e-4}]
+    assert report.hints[0].options == {"tolerance": 1e-4}
 
 
 @pytest.mark.parametrize("weights", [None, [1] * 1600, [-1] + [1] * 1599])

@@ -151,7 +151,8 @@ WITNESSES = {
     "border-is-clustered": (
         {"labels": [N, *RIGHT[1:]]},
         (0, 2),
-        f"{CORE_2}\nPoint 0 at (0) is 1 from it, so it belongs to a cluster.\nIt is labelled noise.",
+        f"{CORE_2}\nPoint 0 at (0) is 1 from it, so it belongs to a cluster.\n"
+        "It is labelled noise.",
     ),
     "border-is-noise": (
         {"labels": [5, N, 0, N, 1, N, N, N], "convention": Convention(border="noise")},

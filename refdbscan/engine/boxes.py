@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 from operator import mul, sub
 from typing import TypeAlias
@@ -68,7 +68,7 @@ def contact(
             found = first(_distinct(left, exact), _distinct(right, exact))
         else:
             found = first(left.members[:2], right.members[:2])
-            if not (space.power == 2 and _walled_off(left, right, outer)):
+            if not found and not (space.power == 2 and _walled_off(left, right, outer)):
                 if left.width >= right.width:
                     splits = [(half, right) for half in left.halves]
                 else:
@@ -85,16 +85,34 @@ def _distinct(box: Box, exact: Callable[[int], Hashable]) -> list[Member]:
 
 
 def _walled_off(left: Box, right: Box, outer: float) -> bool:
-    """Does a slab thicker than `outer` part the points? Boxes are slow to see a slanted one."""
-    if max(left.width, right.width) > outer / 8:
+    """Does a slab thicker than `outer` part the points? Boxes are slow to see a slanted one.
+
+    A few steps of Gilbert's algorithm turn a line from one set to the other square to the slab.
+    """
+    if max(left.width, right.width) > 2 * outer:
         return False
     origin = left.members[0][0]
-    line = [
-        (c - a + (d - b)) / outer
-        for a, b, c, d in zip(left.low, left.high, right.low, right.high, strict=True)
-    ]
-    near, far = (
-        [sum(map(mul, line, map(sub, vector, origin))) for vector, _ in box.members]
+    these, those = (
+        [
+            [(x - o) / outer for x, o in zip(vector, origin, strict=True)]
+            for vector, _ in box.members
+        ]
         for box in (left, right)
     )
-    return min(far) - max(near) > outer * math.hypot(*line) * (1 + 8 * ULP * (len(line) + 2) ** 2)
+    error = 32 * ULP * (len(origin) + 2) ** 2
+    line = those[0]
+    for _ in range(3):
+        if math.hypot(*line) <= 1:
+            break
+        along = partial(_dot, line)
+        shortest = list(map(sub, min(those, key=along), max(these, key=along)))
+        if along(shortest) > math.hypot(*line) * (1 + error):
+            return True
+        step = list(map(sub, shortest, line))
+        share = min(-along(step) / (_dot(step, step) or 1), 1)
+        line = [x + share * dx for x, dx in zip(line, step, strict=True)]
+    return False
+
+
+def _dot(a: list[float], b: list[float]) -> float:
+    return sum(map(mul, a, b))

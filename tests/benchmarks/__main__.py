@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 from sklearn.cluster import DBSCAN
+from sklearn.metrics import pairwise_distances
 
 from refdbscan import dbscan, verify
 from tests.benchmarks import workloads
@@ -87,11 +88,12 @@ def half_scan(points):
 
 
 def dimensions(rng):
-    yield "3,000 points in 10 blobs", "Speed over a scan", "Speed over scikit-learn"
+    yield "2,000 points in 10 blobs", "Speed over a scan", "Speed over scikit-learn"
     for dims in (8, 32, 128, 384):
-        points = workloads.blobs(rng, 3_000, dims, 10, spread=4)
-        for metric, eps in ("euclidean", 1.8 * dims - 4), ("cosine", 0.12 - 0.6 / dims):
-            eps = math.sqrt(eps / 2 if dims == 8 else eps) if metric == "euclidean" else eps
+        points = workloads.blobs(rng, 2_000, dims, 10, spread=4)
+        for metric in ("euclidean", "cosine"):
+            tenth = np.sort(pairwise_distances(points, metric=metric))[:, 9]
+            eps = float(np.quantile(tenth, 0.8)) * 1.0001  # four points in five are core
             ours, scan, theirs = race(
                 judging(points, eps, 10, metric=metric),
                 half_scan(points),
