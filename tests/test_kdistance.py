@@ -103,6 +103,11 @@ def test_numbers_that_no_chart_holds(case):
     assert_promise(case | {"min_pts": 2})
 
 
+def test_a_power_below_1_magnifies_what_floats_lose():
+    points = [(0, 1), (1, Decimal("1.00000000000000001")), (Decimal("-1.000000001"), 1)]
+    assert kdist(points, 2, metric="minkowski", p=0.5).values[0] == Decimal("1.000000001")
+
+
 def test_no_eps_is_enough_for_too_few_points():
     curve = kdist([0, 1], 3)
     assert (curve.values, curve.knee, curve.cores(1e300)) == ([math.inf] * 2, None, 0)

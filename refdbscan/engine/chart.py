@@ -1,6 +1,8 @@
 """A problem recast in floats that keep the order of all distances, whatever ε is."""
 
+import math
 from dataclasses import dataclass
+from operator import sub
 
 from refdbscan.engine.space import ULP, Measure, Vector, norm, ranks, unit_sphere, unit_vectors
 from refdbscan.metrics import Cosine, Hamming, Minkowski, Sphere
@@ -35,10 +37,15 @@ class Chart:
         self.columns, self.strays = columns, strays
         """The distance from one stray to another is wrong."""
         self.vectors: list[Vector] = list(zip(*columns, strict=True))
-        self.measure: Measure = norm(power, len(columns))
-        self.bounds_axes = power > 0
+        self.measure: Measure = _powers(power) if 0 < power < 1 else norm(power, len(columns))
+        self.bounds_axes = power >= 1
         """Is a distance at least the difference along each axis?"""
-        self.blur = Blur(8 * ULP * (len(columns) + 8) / min(power or 1, 1), 4 * slack)
+        self.blur = Blur(8 * ULP * (len(columns) + 8), 4 * slack)
+
+
+def _powers(power: float) -> Measure:
+    """Below 1, only the sum without its root obeys the triangle inequality that bounds errors."""
+    return lambda a, b: sum([math.pow(abs(gap), power) for gap in map(sub, a, b)])
 
 
 def chart(problem: Problem) -> Chart | None:
@@ -54,11 +61,12 @@ def chart(problem: Problem) -> Chart | None:
         return _directions(points)
     assert isinstance(metric, Minkowski)
     sizes = [max(max(column.floats), -min(column.floats)) for column in points.columns]
-    spread = len(sizes) ** (1 / metric.p)
+    spread = len(sizes) ** (1 / max(metric.p, 1))
     if max(sizes) * spread > 1e307:
         return None
     error = max(size * ULP * c.rounded for size, c in zip(sizes, points.columns, strict=True))
-    return Chart([column.floats for column in points.columns], metric.p, (error + TINY) * spread)
+    slack = (error + TINY) ** min(metric.p, 1) * spread
+    return Chart([column.floats for column in points.columns], metric.p, slack)
 
 
 def _directions(points: Points) -> Chart | None:

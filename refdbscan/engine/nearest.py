@@ -35,6 +35,8 @@ def deciders(problem: Problem, exact: Exact) -> list[int | None]:
     if not problem.rows:
         return []
     search, drawn = _Search(problem, exact), chart(problem)
+    if min(search.needs) > search.total:
+        return [None] * len(problem.rows)
     twins = search.merge_twins(drawn) if drawn else {}
     if drawn:
         search.by_tree(drawn, [p for p in problem.rows if p not in twins])

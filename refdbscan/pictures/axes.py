@@ -47,7 +47,8 @@ class Axis:
 
 def middle_and_half(low: float, high: float) -> tuple[float, float]:
     """The middle of a range and half its width, neither of which can overflow."""
-    return low / 2 + high / 2, high / 2 - low / 2
+    middle = low / 2 + high / 2
+    return middle, max(high - middle, middle - low)  # the middle is rounded, so these may differ
 
 
 def _round_up(least: float) -> Decimal:

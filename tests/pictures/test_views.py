@@ -53,6 +53,7 @@ def test_any_verdict_and_any_explanation_can_be_drawn(case, rng):
         [(1.7e308, 0), (1.7e308, 1)],
         [(0, 0), (5e-324, 0)],
         [(3, 4), (3, 4)],
+        [(1, 0), (math.nextafter(1, 2), 0)],
         [10**30, 10**30 + 1],
     ],
 )
