@@ -5,9 +5,9 @@ no borderline pair, and the *possible* facts, which use every one that the label
 A labelling is refuted if it breaks a demand of the first or a limit of the second.
 """
 
-from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
+from itertools import filterfalse
 
 from refdbscan import rules
 from refdbscan.facts import NOT_CORE, Facts, Pair, Survey, gather
@@ -22,7 +22,7 @@ class Doubt:
 
     def __init__(self, problem: Problem, rounding: Rounding | None, survey: Survey) -> None:
         self.problem, self.rounding = problem, rounding
-        slack = self.slack(problem.rows)
+        slack = self.slack()
         firm = survey(problem.but(min_pts=problem.min_pts + slack), rounding)
         self.neighbours = cache(firm.graph.neighbours)  # the firm ones
         self.partners: dict[int, list[int]] = {}  # the borderline ones
@@ -43,7 +43,7 @@ class Doubt:
 
         cluster = self.sure.cluster
         self.fragile = {p for p in (*close, *self.partners) if cluster[p] == NOT_CORE}
-        self.sums = [p for p in close if p in self.fragile and self.slack(self.around(p))]
+        self.sums = [p for p in close if p in self.fragile and self.slack(p)]
         pairs = ((p, q) for p, others in self.partners.items() for q in others if p < q)
         self.pairs = sorted((p, q) for p, q in pairs if not cluster[p] == cluster[q] != NOT_CORE)
 
@@ -62,17 +62,25 @@ class Doubt:
     def least_density(self, p: int) -> int | Fraction:
         """The least that correct code can make p's density."""
         firm = sum(self._weights(p, self.neighbours(p)))
-        return firm + self._loss(p) - self.slack(self.around(p))
+        return firm + self._loss(p) - self.slack(p)
 
     def most_density(self, p: int, partners: list[int]) -> int | Fraction:
         """The most that correct code can make p's density, from these of its partners."""
+        if not self.problem.weights:
+            return (
+                len(self.neighbours(p)) + len(partners) - (not self.problem.convention.counts_self)
+            )
         gain = sum(max(weight, 0) for weight in self._weights(p, partners))
-        return sum(self._weights(p, self.neighbours(p))) + gain + self.slack(self.around(p))
+        return sum(self._weights(p, self.neighbours(p))) + gain + self.slack(p)
 
-    def slack(self, rows: Sequence[int]) -> int | Fraction:
-        """How far float arithmetic may miss a sum of these rows' weights."""
+    def slack(self, p: int | None = None) -> int | Fraction:
+        """How far float arithmetic may miss the sum of the weights around p, or any such sum."""
         weights, rounding = self.problem.weights, self.rounding
-        if not weights or not rounding or rounding.sum_is_firm({weights.exact[q] for q in rows}):
+        if not weights or not rounding:
+            return 0
+        if rounding.sum_is_firm(
+            set(weights.exact) if p is None else {weights.exact[q] for q in self.around(p)}
+        ):
             return 0
         return rounding.tolerance * self.problem.min_pts
 
@@ -94,20 +102,23 @@ class _Candidates:
 
     def narrowed(self) -> list[int]:
         """Strike out candidates and mark the indispensable ones, until nothing changes."""
-        pending = set(self.open)
+        doubt, labels, least = self.doubt, self.labels, self.doubt.problem.min_pts
+        dense = (p for p in self.open if doubt.most_density(p, doubt.partners.get(p, [])) >= least)
+        self.open = set(dense)
+        pending = {p for p in self.open if any(labels[q] != labels[p] for q in doubt.around(p))}
         while pending:
             struck = {p for p in pending if not self._may_be_core(p)}
             self.open -= struck
-            sponsors = (self._sponsors(p) for p in self._nearby(pending))
+            sponsors = map(self._sponsors, self._nearby(pending))
             needed = {each[0] for each in sponsors if len(each) == 1} - self.needed
             self.needed |= needed
             pending = self._nearby(struck | needed) & self.open
         return sorted(self.open)
 
     def _nearby(self, points: set[int]) -> set[int]:
-        """These points and their possible neighbours, where they are not surely core."""
-        sure = self.doubt.sure.is_core
-        return {q for p in points if not sure(p) for q in self.doubt.around(p) if not sure(q)}
+        """What may lie around the fragile ones of these points, less the sure core points."""
+        around = set().union(*map(self.doubt.around, points & self.doubt.fragile))
+        return set(filterfalse(self.doubt.sure.is_core, around))
 
     def _sponsors(self, p: int) -> list[int]:
         """The possible core points that p may have its label from."""

@@ -19,6 +19,7 @@ from refdbscan.rounding import FLOAT32, Rounding, read_tolerance
 Reading: TypeAlias = dict[str, Any]  # the settings that differ from the caller's
 
 MOST_CHANGES = 3  # in one hint
+LARGE, MOST_SURVEYS = 20_000, 2  # on more points than that, only so many readings get a full trial
 EXCERPT = 150  # points around each place where a reading is tried first, on large data
 
 _CLAUSES: dict[tuple[str, Any], str] = {
@@ -62,28 +63,38 @@ class Case:
         changes = {name: reading[name] for name in reading.keys() & CONVENTIONS}
         return replace(self.problem.convention, **changes)
 
-    def breaches(self, reading: Reading) -> rules.Breaches:
-        """What is wrong with the labelling under a reading, however rounding falls."""
-        problem, labelling, convention = self.problem, self.labelling, self.convention(reading)
+
+class Retrial:
+    """Judges one labelling under other readings, with one survey for each geometry."""
+
+    def __init__(self, case: Case, most_surveys: float = math.inf) -> None:
+        self.case, self._most_surveys = case, most_surveys
+        self._doubts: dict[frozenset[tuple[str, Any]], Doubt] = {}
+
+    def breaches(self, reading: Reading) -> rules.Breaches | None:
+        """What is wrong under a reading, however rounding falls; None if no survey is left."""
+        problem, labelling = self.case.problem, self.case.labelling
+        convention = self.case.convention(reading)
         key = frozenset(item for item in reading.items() if item[0] not in ("border", "noise"))
-        doubt = problem.memo.get(key)
-        if doubt is None:
+        if key not in self._doubts:
+            if len(self._doubts) >= self._most_surveys:
+                return None
             metric = read_metric(reading["metric"]) if "metric" in reading else problem.metric
-            rounding = read_tolerance(FLOAT32, problem) if "tolerance" in reading else self.rounding
-            doubt = Doubt(problem.but(convention=convention, metric=metric), rounding, self.survey)
-            if len(problem.rows) <= 10 * EXCERPT:
-                problem.memo[key] = doubt
+            float32 = "tolerance" in reading
+            rounding = read_tolerance(FLOAT32, problem) if float32 else self.case.rounding
+            changed = problem.but(convention=convention, metric=metric)
+            self._doubts[key] = Doubt(changed, rounding, self.case.survey)
         if "noise" in reading:
             labelling = replace(labelling, noise=reading["noise"])
-        return doubt.breaches(labelling, convention)
+        return self._doubts[key].breaches(labelling, convention)
 
 
 def diagnose(case: Case, facts: Facts, suspects: list[int]) -> list[Hint]:
     """Every reading that accepts the labelling with the fewest changes."""
     if case.labelling.repeated or case.labelling.strays or case.labelling.missing:
         return []
-    case = replace(case, problem=case.problem.but())
     changes, excerpts = list(_changes(case, facts)), list(_excerpts(case, facts, suspects))
+    retrial = Retrial(case, MOST_SURVEYS if len(case.problem.rows) > LARGE else math.inf)
     for size in range(1, MOST_CHANGES + 1):
         passing: list[Reading] = []
         for reading in map(dict, combinations(changes, size)):
@@ -91,7 +102,7 @@ def diagnose(case: Case, facts: Facts, suspects: list[int]) -> list[Hint]:
             redundant = len(reading) < size or reading | {"border": "noise"} in passing
             if redundant or any(excerpt.refutes(reading) for excerpt in excerpts):
                 continue
-            if not case.breaches(reading):
+            if retrial.breaches(reading) == {}:
                 passing.append(reading)
         if passing:
             return [_hint(case, reading) for reading in passing]
@@ -140,11 +151,11 @@ class Excerpt:
             weights=weights and Column([weights.exact[p] for p in rows], ""),
         )
         given = Labelling([labelling.given[p] for p in rows], labelling.noise)
-        self._case = replace(case, problem=problem, labelling=given)
+        self._retrial = Retrial(replace(case, problem=problem, labelling=given))
 
     def refutes(self, reading: Reading) -> bool:
         """Cutting points away breaks no demand, and no local limit far from the cut."""
-        problem = self._case.problem
+        problem = self._retrial.case.problem
         squared = reading.get("metric", problem.metric.name) == "sqeuclidean"
         radius = math.sqrt(problem.eps) if squared else float(problem.eps)
         boxy = "metric" in reading or problem.metric.name != "euclidean"
@@ -153,7 +164,7 @@ class Excerpt:
         return any(
             rule in rules.DEMANDS
             or any(self._depths[p] > radius * steps.get(rule, math.inf) for p in points)
-            for rule, points in self._case.breaches(reading).items()
+            for rule, points in (self._retrial.breaches(reading) or {}).items()
         )
 
 

@@ -72,3 +72,10 @@ def test_a_plain_fault_gets_no_hint(weights):
 def test_no_reading_mends_a_row_listed_twice():
     assert verify([0, 1], [[0, 0]], 1, 2).hints == []
     assert verify([0, 9], [[0]], 1, 2, metric="minkowski", p=3).hints == []
+
+
+def test_on_large_data_only_a_few_readings_get_a_survey(monkeypatch):
+    case = [0, 1.00001, 5, 5], [0, 0, 1, 1], 1, 2
+    monkeypatch.setattr("refdbscan.hints.LARGE", 3)
+    assert "valid if the arithmetic is float32" not in map(str, verify(*case).hints)
+    assert "valid if the ball is open" in map(str, verify([0, 1] * 2, [-1] * 4, 1, 3).hints)

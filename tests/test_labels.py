@@ -1,5 +1,6 @@
 """Labels are taken as libraries return them."""
 
+from array import array
 from decimal import Decimal
 
 import pytest
@@ -24,7 +25,7 @@ def judged(labels, **options):
         ([1, 1, 2, 2, None], {"noise": 0}),
         ([1, 1, -1, -1, None], {"noise": None}),
         (["a", "a", "b", "b", "Noise"], {"noise": "Noise"}),
-        (iter([0, 0, 1, 1, -1]), {}),
+        (array("b", [0, 0, 1, 1, -1]), {}),
         ([[0, 1], [3, 2]], {}),
         ([{0, 1}, (), range(2, 4)], {"noise": [4]}),
     ],

@@ -6,16 +6,15 @@ survey. In many, a `scan` runs behind a filter (`lanes`).
 """
 
 import gc
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from refdbscan.engine import dense, sparse
-from refdbscan.engine.boxes import contact
+from refdbscan.engine.graphs import EmptyGraph, StripGraph
 from refdbscan.engine.referee import Referee, Tally
 from refdbscan.engine.scan import ScanGraph
-from refdbscan.engine.space import Space, embed
-from refdbscan.engine.strips import lay_out
-from refdbscan.facts import NOT_CORE, Facts, Pair
+from refdbscan.engine.space import embed
+from refdbscan.facts import NOT_CORE, Facts
 from refdbscan.problem import Problem
 from refdbscan.rounding import Rounding
 
@@ -49,42 +48,3 @@ def collector_paused() -> Iterator[None]:
     finally:
         if running:
             gc.enable()
-
-
-class StripGraph:
-    """Neighbours, looked up in strips."""
-
-    def __init__(self, space: Space, referee: Referee) -> None:
-        self._space, self._referee, self.borderline = space, referee, referee.borderline
-        self.strips, self._keys = lay_out(space)
-
-    def neighbours(self, p: int) -> list[int]:
-        strips, space, key = self.strips, self._space, self._keys[p]
-        (a,), measure, found = space.vectors([p]), space.measure, []
-        for shift in (0, *strips.around):
-            for j in strips.window(key + shift, key + shift):
-                d, q = measure(a, strips.vectors[j]), strips.rows[j]
-                if d <= space.outer and (
-                    d < space.inner or q == p or self._referee.decide(p, q, d)
-                ):
-                    found.append(q)
-        return sorted(found)
-
-    def link(self, these: Sequence[int], those: Sequence[int]) -> Pair | None:
-        left, right = (
-            list(zip(self._space.vectors(rows), rows, strict=True)) for rows in (these, those)
-        )
-        return contact(self._space, self._referee, left, right)
-
-
-class EmptyGraph:
-    """No point has a neighbour, not even itself: the open ball of radius 0."""
-
-    def __init__(self) -> None:
-        self.borderline: set[Pair] = set()
-
-    def neighbours(self, p: int) -> list[int]:
-        return []
-
-    def link(self, these: Sequence[int], those: Sequence[int]) -> Pair | None:
-        return None

@@ -115,4 +115,4 @@ def _walled_off(left: Box, right: Box, outer: float) -> bool:
 
 
 def _dot(a: list[float], b: list[float]) -> float:
-    return sum(map(mul, a, b))
+    return math.fsum(map(mul, a, b))

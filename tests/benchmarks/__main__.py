@@ -106,13 +106,16 @@ def failures(rng):
     yield "Time over a valid verdict", "Verdict", "With witnesses", "And hints"
     rings, tenths = workloads.rings(rng, 200_000, 0.01), workloads.tenths(rng)
     right = np.array(dbscan(*rings).labels)
+    piles = [[9, 0]] * 5 + [[9, 0.01 + 1e-15]] * 5
+    tied = np.vstack([rings[0], piles]), *rings[1:]
     cases = {
         "one point wrong": (rings, np.r_[999, right[1:]]),
         "clusters cut in two": (rings, np.where((right >= 0) & (rings[0][:, 0] > 0), 99, right)),
         "all clusters merged": (rings, np.minimum(right, 0)),
         "random labels": (rings, rng.integers(-1, 5, len(right))),
         "min_pts off by one": (rings, np.array(dbscan(rings[0], rings[1], 11).labels)),
-        "ties decided in whole numbers": (tenths, fitting(tenths[0] * 10, 2.01, 7)().labels_),
+        "one near tie decided wrongly": (tied, np.r_[right, 9999 + np.zeros(10, int)]),
+        "near ties everywhere": (tenths, fitting(tenths[0] * 10, 2.01, 7)().labels_),
     }
     for name, ((points, eps, min_pts), labels) in cases.items():
 
