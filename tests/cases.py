@@ -40,7 +40,7 @@ def random_problem(rng, size):
     kind = rng.choice(["norm"] * 7 + ["cosine", "hamming", "sphere", "precomputed", "callable"])
     dims = 2 if kind == "sphere" else rng.choice([1, 2, 2, 2, 3, 3, 5])
     side = max(1, round((size * rng.choice([0.1, 0.5, 2, 5])) ** (1 / dims)))
-    jitter = rng.choice([0, 0, 1e-12, 1e-5, 1])
+    jitter = rng.choice([0, 0, 0, 1e-17, 1e-12, 1e-5, 1, 1])
     rows = [
         [rng.randint(-side, side) + jitter * rng.random() for _ in range(dims)] for _ in range(size)
     ]
@@ -54,6 +54,8 @@ def random_problem(rng, size):
         cast = type(scale) if jitter == 0 or scale != 1 else float
         offsets = [0] * dims if scale == 1e300 else offsets
         rows = [[(cast(x) + o) * scale for x, o in zip(r, offsets, strict=True)] for r in rows]
+        if cast is Decimal and jitter < 1:  # digits that no float holds
+            rows = [[x + Decimal(jitter) * rng.randrange(2) for x in row] for row in rows]
         eps = (eps if cast is int else cast(eps)) * scale
         if options["metric"] == "sqeuclidean" and scale != 1e300:
             eps *= scale

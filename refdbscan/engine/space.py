@@ -125,23 +125,44 @@ def _flat(
 ) -> Space:
     """A Minkowski space: the points' own floats where those are precise enough."""
     dims = len(points.columns)
-    spread = dims ** (1 / power)  # the norm of a vector of ones
-    sizes = [max(max(column.floats), -min(column.floats)) for column in points.columns]
+    sizes = magnitudes(points)
     if rounding:
         drifts = map(_drift, points.columns, sizes, repeat(high), repeat(rounding))
-        drift = Fraction(max(drifts)) * Fraction(2 * spread)
+        drift = _effect(2 * Fraction(max(drifts)), high, power, dims)
         low, high = low - drift, high + drift
     if 1e-290 < high < 1e290 and max(sizes) < FARTHEST * float(high):
         columns, inner, outer = [c.floats for c in points.columns], float(low), float(high)
-        error = max(size * ULP * c.rounded for size, c in zip(sizes, points.columns, strict=True))
+        error = float_error(points, sizes)
+    elif not high:  # only equal points are neighbours
+        return Space(list(map(ranks, points.columns)), power, 0.5, 0.5)
     else:
         columns = [_close_gaps(column, high) for column in points.columns]
-        inner, outer = float(low / high) if high else 1.0, 1.0
+        inner, outer = float(low / high), 1.0
         error = max(map(max, columns)) * 4 * ULP
-    error = error * spread + outer * ULP * (dims + 8) * 2 / min(power, 1)
-    if not high:  # equal points only, and their distance is computed as 0
-        inner = 0.5 + error
+    if error:
+        error = float(_effect(Fraction(error), Fraction(outer), power, dims))
+    error += outer * ULP * (dims + 8) * 2 / min(power, 1)
     return Space(columns, power, inner - error, outer + error)
+
+
+def magnitudes(points: Points) -> list[float]:
+    """The largest absolute value in each column."""
+    return [max(max(column.floats), -min(column.floats)) for column in points.columns]
+
+
+def float_error(points: Points, sizes: list[float]) -> float:
+    """The most that taking floats for the exact values changes a difference of coordinates."""
+    columns = zip(sizes, points.columns, strict=True)
+    return max(size * ULP + 5e-324 if column.rounded else 0 for size, column in columns)
+
+
+def _effect(error: Fraction, radius: Fraction, power: float, dims: int) -> Fraction:
+    """The most that this error along every axis changes a distance near the radius."""
+    if power >= 1 or not error:
+        return error * Fraction(dims ** (1 / power))
+    unit = max(error, radius)  # below 1, only the sum of powers obeys the triangle inequality
+    powers = math.pow(radius / unit, power) + dims * math.pow(error / unit, power)
+    return unit * Fraction(math.pow(powers, 1 / power)) - radius
 
 
 def _drift(column: Column, size: float, radius: Fraction, rounding: Rounding) -> float:
@@ -166,7 +187,7 @@ def _drift(column: Column, size: float, radius: Fraction, rounding: Rounding) ->
 
 
 def _close_gaps(column: Column, radius: Fraction) -> list[float]:
-    """The column in units of the radius, with every gap wider than 2 closed to 3.
+    """The column in units of the radius, with every gap wider than 2 closed to 3 or 4.
 
     No neighbours are made or parted, and what is left is small enough for floats, at any scale.
     """
@@ -181,7 +202,7 @@ def _close_gaps(column: Column, radius: Fraction) -> list[float]:
     for value, x in zip(values, numbers, strict=True):
         if x - previous > 2 * unit:
             start, base = x, math.floor(place) + 4.0
-        places[value] = place = base + float((x - start) / (unit or 1))
+        places[value] = place = base + float((x - start) / unit)
         previous = x
     return list(map(places.__getitem__, column.exact))
 

@@ -133,6 +133,15 @@ def test_the_ends_of_the_float_range(points, eps, metric):
         check(Problem(points, eps, 2, metric=metric), tolerance)
 
 
+@pytest.mark.parametrize("tolerance", [0, 1e-9, 1e-4])
+@pytest.mark.parametrize("offset", [1, 10**20])
+@pytest.mark.parametrize(("p", "eps"), [(0.5, "1.000000001"), (0.5, "1.00001"), (0.1, "1.1")])
+def test_a_power_below_1_magnifies_the_smallest_gap(p, eps, offset, tolerance):
+    for gap in ("1e-17", "1e-9"):
+        points = [(offset, 1), (offset + 1, 1 + Decimal(gap))]
+        check(Problem(points, Decimal(eps), 2, metric="minkowski", p=p), tolerance)
+
+
 def test_a_box_bounds_its_points_distances():
     left = boxes.Box([((0.0, 0.0), 0), ((1.0, 1.0), 1)])
     right = boxes.Box([((4.0, 5.0), 2), ((6.0, 9.0), 3)])
