@@ -10,7 +10,18 @@ from refdbscan.pictures.marks import PALETTE, Shape, marks, radius_for
 from refdbscan.pictures.plane import Plane, project
 from refdbscan.pictures.scene import Scene, colours
 from refdbscan.pictures.sheet import Sheet
-from refdbscan.pictures.svg import INK, RULE, breadth, clipped, line, stroke, tag, text
+from refdbscan.pictures.svg import (
+    FAINT,
+    INK,
+    RULE,
+    breadth,
+    clipped,
+    haloed,
+    line,
+    stroke,
+    tag,
+    text,
+)
 
 FEW = 40  # points, up to which each is named
 MANY = 20_000  # points, above which those that overlap are drawn once
@@ -75,6 +86,19 @@ class Scatter:
         if data:
             self.sheet.plot.append(tag("path", d=data, **style))
         return bool(data)
+
+    def spans(self, rows: Sequence[int]) -> None:
+        """On a line, where ε-balls are bands that overlap, a bar that says whose each is."""
+        reach = self.plane.reach
+        if reach and not self.plane.up and len(rows) <= 3:
+            for level, p in enumerate(rows):
+                x, y = self.plane.xs[p], 20 + 22 * level
+                bar = line((x - reach, y), (x + reach, y)) + line((x, y - 3), (x, y + 3))
+                words = f"within ε of {self.scene.name(p, with_row=True)}"
+                self.sheet.plot += [
+                    stroke(bar, FAINT, 1.4),
+                    haloed(words, x, y - 6, text_anchor="middle", font_size=11, fill=FAINT),
+                ]
 
     def names(self, rows: Iterable[int], gap: float = 3, **style: str) -> None:
         """Each point's name beside it. Points at one spot share a list."""

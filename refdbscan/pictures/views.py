@@ -170,7 +170,9 @@ def close_up(scene: Scene, evidence: Evidence) -> str:
             tag("rect", width=plane.width, height=plane.height, fill=PAPER, opacity="0.5")
         )
         plot.radius = 3.8 if len(focus) <= FEW else plot.radius
-    if 0 < len(spokes) <= FEW:
+    plot.spans(evidence.centres)
+    drawn = {*joined, *((q, p) for p, q in joined)}
+    if len(spokes) <= FEW and (spokes := [pair for pair in spokes if pair not in drawn]):
         legend.key(plot.links(spokes, RULE, 1), "to a neighbour")
     for within, dashes, words in (True, "none", "within ε"), (False, _DASHES, "not within ε"):
         if pairs := [pair for pair in joined if scene.problem.within(*pair) == within]:

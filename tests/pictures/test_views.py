@@ -167,7 +167,7 @@ def test_a_witness_is_zoomed_in_and_captioned():
 
 def test_each_violation_has_its_picture():
     report = verify(LINE, [0] * 8, 1, 4)
-    assert "not within ε" in Picture(report.svg()).lines
+    assert {"not within ε", "within ε of 2", "within ε of 4"} <= set(Picture(report.svg()).lines)
     assert Picture(report.svg(violation=1)).lines[0] == "invalid: noise-is-unclustered"
     with pytest.raises(ValueError, match="violation must be from 0 to 1, not 2"):
         report.svg(violation=2)
