@@ -119,10 +119,10 @@ def _audit(args: Namespace) -> int:
         print(f"refdbscan: {error}", file=sys.stderr)
         return NOT_STARTED
     print(json.dumps(card.to_dict()) if args.json else card.text(_spell))
-    files = {}
+    files = []
     for path, write in ((args.save, card.vectors), (args.svg, card.svg)):
         if path and card.failures and (text := write()):
-            files[path] = text
+            files.append((path, text))
         elif path:
             print(f"refdbscan: there is nothing to write to {path}", file=sys.stderr)
     write_all(files, inputs=[args.replay] if "replay" in args else [])

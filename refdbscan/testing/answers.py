@@ -18,10 +18,16 @@ class Answer:
     core: Any = None
     """The core points, as rows or as a mask."""
 
-    def judge(self, case: Case, noise: Any) -> Report:
+    @property
+    def grouped(self) -> bool:
+        """Does it list groups of rows, rather than labels?"""
+        first = self.labels[0] if isinstance(self.labels, list) and self.labels else None
+        return self.noise is not None or isinstance(first, list)
+
+    def judge(self, case: Case, noise: Any, tolerance: float | None = None) -> Report:
         """The verdict on this answer, where `noise` is the label that means noise."""
         noise = noise if self.noise is None else self.noise
-        return case.verify(self.labels, noise=noise, core=self.core)
+        return case.verify(self.labels, noise=noise, core=self.core, tolerance=tolerance)
 
 
 class NotStarted(OSError):

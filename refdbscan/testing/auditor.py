@@ -6,8 +6,6 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, TypeAlias
 
 from refdbscan.exact import number
-from refdbscan.labels import read_labelling
-from refdbscan.problem import Problem
 from refdbscan.testing import catalogue, vectors
 from refdbscan.testing.answers import Implementation
 from refdbscan.testing.attempts import Examiner
@@ -58,7 +56,8 @@ def audit(
     """
     check_whole(seed, "seed", 0)
     check_whole(effort, "effort", 1)
-    read_labelling(Problem([0], 1, 1), [noise])
+    if not isinstance(noise, int | str | None) or isinstance(noise, bool):
+        raise TypeError(f"the noise label must be a whole number, text or None, not {noise!r}")
     _check_times(timeout=timeout, startup_timeout=startup_timeout, shrink_time=shrink_time)
     for name in limits.keys() - {field.name for field in fields(Scope)}:
         raise TypeError(f"audit() has no option {name!r}")

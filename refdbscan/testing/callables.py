@@ -8,6 +8,7 @@ import time
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -28,6 +29,7 @@ class Function:
             )
         self.target = target
         self.name = getattr(target, "__qualname__", type(target).__qualname__)
+        self._gives_labels = False
 
     def start(self) -> None:
         """There is nothing to start."""
@@ -38,9 +40,13 @@ class Function:
     def ask(self, case: Case, seconds: float) -> Answer:
         try:
             with _alarm(seconds):
-                return _copied(self._call(case), len(case))
+                answer = _copied(self._call(case), len(case))
         except (Exception, SystemExit) as error:
             raise Crash(describe(error)) from error
+        if answer.labels == [] and case.points and not self._gives_labels:
+            return replace(answer, labels=[[]])  # no groups, rather than no labels
+        self._gives_labels |= not answer.grouped
+        return answer
 
     def _call(self, case: Case) -> Any:
         target, weights = self.target, case.weights

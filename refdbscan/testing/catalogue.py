@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from importlib.util import find_spec
+from importlib import import_module
 from itertools import accumulate, product
 from random import Random
 from typing import TypeAlias
@@ -40,12 +40,13 @@ SHAPES: dict[Shape, int] = {
 }
 # Each large shape, and its sizes: just past the powers of two and of ten where limits tend to lie.
 LARGE: dict[Callable[[Dice, int], Case], tuple[int, ...]] = {
-    large.pixels: (65, 130, 257, 300, 520),
+    large.pixels: (20, 33, 45, 50, 65, 80, 100, 130, 257, 300, 512),
     large.blobs: (64, 101, 128, 256, 300, 513, 1030),
     large.crowds: (40, 75, 140, 270, 530),
     large.hubs: (36, 70, 132, 258, 520, 1100),
-    large.many_clusters: (70, 270, 530, 2100),
-    large.long_chains: (70, 70, 140, 140, 270, 270, 520, 1100, 3000),
+    large.many_clusters: (70, 270, 530, 1040),
+    large.medleys: (60, 96, 130, 200, 270, 530, 1024, 2060),
+    large.long_chains: (70, 70, 140, 140, 270, 270, 520, 520, 3000),
 }
 LARGE_CASE = 600  # points, from which a plain implementation takes seconds
 _RUNGS = (*range(1, 19), 20, 21, 24, 32, 33, 50, 64, 65, 100, 128)
@@ -63,13 +64,16 @@ class Family:
     @property
     def missing(self) -> str:
         """What must be installed for this family to run, if anything."""
-        wanted = self.name == "hypothesis" and not find_spec("hypothesis")
-        return "Hypothesis is not installed: pip install hypothesis" if wanted else ""
+        try:
+            if self.name == "hypothesis":
+                import_module("hypothesis")
+        except ImportError:
+            return "Hypothesis is not installed: pip install hypothesis"
+        return ""
 
-    def cases(self, scope: Scope, seed: int, effort: int = 1) -> Iterator[Case]:
+    def cases(self, scope: Scope, seed: int, effort: int = 1) -> Iterable[Case | None]:
         """The cases, which depend on nothing but the arguments."""
-        drawn = self.source(scope, Random(f"{seed} {self.name}"), effort)
-        return (case for case in drawn if case is not None)
+        return self.source(scope, Random(f"{seed} {self.name}"), effort)
 
 
 def name_of(function: Callable[..., object]) -> str:
@@ -82,14 +86,14 @@ def _fixed(cases: Iterable[Case], scope: Scope, random: Random) -> Iterator[Case
     plain = roll(lambda _: 0, scope)
     for case in cases:
         dims = next((dims for dims in scope.dims if dims >= max(case.dims, plain.dims)), None)
-        if dims and (case.points or not scope.min_points):
-            yield fit(case, replace(plain, dims=dims, below=random.randrange), scope)
+        if case.points or not scope.min_points:
+            dice = replace(plain, dims=dims or 0, below=random.randrange)
+            yield fit(case, dice, scope) if dims else None
 
 
 def smoke(scope: Scope, random: Random, effort: int) -> Iterator[Case | None]:
     """Two plain clusters and a noise point: does the implementation answer at all?"""
-    flat = SMOKE.but((*row, 0) for row in SMOKE.points)
-    return _fixed([flat if 2 in scope.dims else SMOKE], scope, random)
+    return _fixed([SMOKE.but(row[: max(scope.dims)] for row in SMOKE.points)], scope, random)
 
 
 def vectors(scope: Scope, random: Random, effort: int) -> Iterator[Case | None]:

@@ -11,7 +11,7 @@ from refdbscan.testing import protocol
 from refdbscan.testing.answers import Answer, Crash, Death, NotStarted, Timeout
 from refdbscan.testing.callables import python_snippet
 from refdbscan.testing.cases import Case
-from refdbscan.testing.process import Process, printable
+from refdbscan.testing.process import Process
 from refdbscan.testing.scope import Scope
 
 Argv: TypeAlias = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
@@ -71,7 +71,7 @@ class Command:
         except (Crash, Timeout):
             self._end(0)
             raise
-        return protocol.read_reply(printable(reply), len(case))
+        return protocol.read_reply(reply, len(case))
 
     def stop(self) -> None:
         self._end(_GRACE)

@@ -47,12 +47,8 @@ class Failure(Attempt):
             }
             table |= {name: _some(part) for name, part in parts.items()}
         table["a valid answer"] = _some(valid)
-        paragraphs = ["\n".join(f"{name:16}{value}" for name, value in table.items())]
-        paragraphs.append(self._reason())
-        paragraphs += [fill(note, 96, break_on_hyphens=False) for note in self._notes(spell)]
-        if len(case) <= MOST_SHOWN:
-            paragraphs.append(f"To ask it again:\n{indent(self.snippet, '  ')}")
-        return "\n\n".join(paragraphs)
+        lines = "\n".join(f"{name:16}{value}" for name, value in table.items())
+        return "\n\n".join([lines, self._reason(), *self._notes(spell)])
 
     def _reason(self) -> str:
         if self.report is None:
@@ -61,24 +57,22 @@ class Failure(Attempt):
         return f"{first.rule}  (spec/labellings.md#{first.rule})\n{indent(first.message, '  ')}"
 
     def _notes(self, spell: Spell) -> list[str]:
-        options = spell(self.declare)
-        notes = {
-            f"Seen in: {', '.join(self.families)}.": True,
-            f"Every one of these answers is right under {options}.": self.fits,
-            f"Some of these answers, but not all, are right under {options}.": (
-                not self.fits and self.declare.keys() & {"convention", "noise", "metric"}
-            ),
-            f"None of these cases is asked under {options}. If it is a known limit, declare it.": (
-                self.declare.keys() - {"convention", "noise", "metric"}
-            ),
-            "Asked again, it passed: the implementation keeps state or is not deterministic."
-            " The failure above did happen, and is the proof.": not self.repeats,
-            "Shrinking ran out of time, so a smaller case may fail too.": not self.shrunk,
-            "The case is too large to print in full: save it as a vector.": (
-                len(self.case) > MOST_SHOWN
-            ),
-        }
-        return [note for note, applies in notes.items() if applies]
+        notes = [fill(f"Seen in: {', '.join(self.families)}.", 96, break_on_hyphens=False)]
+        if self.declare.keys() & {"convention", "noise", "metric"}:
+            share = "All of these answers" if self.fits else "Some of these answers, but not all,"
+            notes.append(f"{share} are right under: {spell(self.declare)}")
+        elif self.declare:
+            notes.append(f"If this is a known limit, declare it: {spell(self.declare)}")
+        if not self.repeats:
+            notes.append(
+                "Asked again, it passed: the implementation keeps state or is not deterministic.\n"
+                "The failure above did happen, and is the proof."
+            )
+        if not self.shrunk:
+            notes.append("Shrinking ran out of time, so a smaller case may fail too.")
+        if len(self.case) > MOST_SHOWN:
+            return [*notes, "The case is too large to print in full: save it as a vector."]
+        return [*notes, f"To ask it again:\n{indent(self.snippet, '  ')}"]
 
     def to_dict(self) -> dict[str, Any]:
         """The failure as plain data."""

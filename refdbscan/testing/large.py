@@ -32,14 +32,43 @@ def hubs(dice: Dice, n: int) -> Case:
     return line(dice, [*pile, *(-place for place in pile), 0, 9], 1, 2 * half + 1)
 
 
+def _corners(dice: Dice, count: int, gap: int) -> list[list[float]]:
+    """So many points of a grid."""
+    axes = min(dice.dims, 3)
+    places = range(0, gap * (round(count ** (1 / axes)) + 1), gap)
+    return list(map(dice.padded, islice(product(places, repeat=axes), count)))
+
+
 def many_clusters(dice: Dice, n: int) -> Case:
     """Up to a thousand clusters: narrow labels, and tables of a fixed size."""
-    axes = min(dice.dims, 3)
-    side = round(n ** (1 / axes)) + 1
-    corners = islice(product(range(0, 3 * side, 3), repeat=axes), (n + 1) // 2)
-    gap = dice.padded([0.75])
-    points = [moved(dice.padded(corner), gap, times) for corner in corners for times in (0, 1)]
-    return Case.of(points[: n - 1 + n % 2], 1, 2)
+    size, gap = 2 if n < 1000 else 1, dice.padded([0.75])
+    corners = _corners(dice, n // size, 3)
+    return Case.of([moved(corner, gap, at) for corner in corners for at in range(size)], 1, size)
+
+
+# On a line, at ε = 1 and min_pts = 4: shared borders, ties, tails, equal rows and near misses.
+_PIECES = (
+    (0, 0, 1, 2, 3, 4, 4),
+    (0, 0, 0.875, 1.75, 2.625, 3.5, 3.5),
+    (0, 0, 0, 0.75, 1.5, 2.25),
+    (0, 0, 0, 1),
+    (0, 0, 0),
+    (0, 0.25, 0.5, 0.75),
+    (0, 0, 0, 1 + 2**-10),
+    (0, 0, 0, 1 - 2**-10),
+)
+
+
+def medleys(dice: Dice, n: int) -> Case:
+    """The small traps side by side, for code that changes its method on large data."""
+    bulk, points = dice.bulk(), []
+    far = dice.padded([0 if dice.float32 else 2**28 + 0.5])
+    for place, corner in enumerate(_corners(dice, n // 3, 12)):
+        start = moved(corner, far, place % 8 == 7)
+        along = dice.padded([1]) if bulk.flip() else bulk.direction()
+        slack = 1 if 1 in along else 0.99  # only along an axis is a tie exact
+        points += [moved(start, along, at * slack) for at in bulk.pick(_PIECES)]
+    return Case.of(points[:n], 1, 4)
 
 
 def pixels(dice: Dice, n: int) -> Case:

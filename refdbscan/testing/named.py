@@ -19,7 +19,7 @@ def _vector(name: str, purpose: str, points: Sequence[Any], eps: float, min_pts:
     return Vector(name, purpose, Case.of(rows, eps, min_pts))
 
 
-SMOKE = Case.of([[0], [0.25], [0.5], [5], [5.25], [5.5], [9]], 1, 2)
+SMOKE = Case.of([(0, 0), (0.25, 0.5), (0.5, 0), (5, 3), (5.25, 3.5), (5.5, 3), (9, 7)], 1, 2)
 
 _TINY, _HUGE = 2.0**-40, 2.0**40
 _SHARED = [0, 0, 2, 4, 6, 8, 8]

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Hashable, Iterable, Iterator
 from itertools import chain, islice
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from refdbscan.testing.answers import Answer, Crash, NotStarted
 from refdbscan.testing.cases import Case
+from refdbscan.testing.process import printable
 
 VERSION = 1
 READY = "ready"
@@ -50,7 +51,7 @@ def read_requests(lines: Iterator[str], weighted: bool) -> Iterator[tuple[str, C
 
 def write_reply(answer: Answer) -> str:
     """The words of an answer whose labels are plain, and whose core points are rows."""
-    if answer.noise is not None or any(isinstance(group, list) for group in answer.labels):
+    if answer.grouped:
         parts = [("group", group) for group in answer.labels] + [("noise", answer.noise)]
     else:
         parts = [("labels", answer.labels)]
@@ -70,7 +71,7 @@ def read_reply(text: str, size: int) -> Answer:
     >>> read_reply("group 0 1 noise 2", 3)
     Answer(labels=[[0, 1]], noise=[2], core=None)
     """
-    kind, *words = text.split() or [""]
+    kind, *words = printable(text).split() or [""]
     if kind == "error":
         raise Crash(" ".join(words)[:400] or "an error with no message")
     if kind == "labels":
@@ -90,4 +91,4 @@ def read_reply(text: str, size: int) -> Answer:
 
 
 def _value(word: str) -> int | str:
-    return int(word.partition(".")[0]) if _WHOLE.fullmatch(word) else word
+    return int(word.partition(".")[0]) if _WHOLE.fullmatch(word) else printable(unquote(word))

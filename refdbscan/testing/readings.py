@@ -3,15 +3,22 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from refdbscan.problem import CONVENTIONS
+from refdbscan.rounding import FLOAT32
 from refdbscan.testing.attempts import Attempt, Outcome
 from refdbscan.testing.scope import Scope
 
 Options: TypeAlias = dict[str, Any]
 
 _SMALL, _SAMPLE = 30, 300  # the points in a case, and the cases, that a reading is tried on
+
+
+class _Trial(NamedTuple):
+    reading: Options
+    unmended: int
+    spoiled: int
 
 
 def fits(attempt: Attempt, reading: Options, noise: Any) -> bool:
@@ -31,20 +38,19 @@ def best_reading(attempts: Sequence[Attempt], scope: Scope, noise: Any) -> Optio
     wrong = [each for each in small if each.report is not None]
     right = [each for each in small if not each.failed]
     right = right[:: len(right) // _SAMPLE + 1]
-    reading: Options = {}
-    while wrong:
-        best, left = reading, wrong
-        for option in _neighbours(reading, scope, wrong):
-            still = [each for each in wrong if not fits(each, option, noise)]
-            lenient = option.get("convention", scope.convention).border == "optional"
-            if len(still) < len(left) and not (lenient and still):
-                spoiled = sum(not fits(each, option, noise) for each in right)
-                if 10 * spoiled < len(wrong) - len(still):
-                    best, left = option, still
-        if best is reading:
+    best = _Trial({}, len(wrong), 0)
+    while best.unmended:
+        trials = [best]
+        for reading in _neighbours(best.reading, scope, wrong):
+            unmended = sum(not fits(each, reading, noise) for each in wrong)
+            lenient = reading.get("convention", scope.convention).border == "optional"
+            if unmended < best.unmended and not (lenient and unmended):
+                spoiled = sum(not fits(each, reading, noise) for each in right)
+                trials.append(_Trial(reading, unmended, spoiled))
+        best = min(trials, key=lambda trial: trial.unmended + trial.spoiled)
+        if best is trials[0]:
             break
-        reading, wrong = best, left
-    return reading
+    return best.reading if 10 * best.spoiled < len(wrong) - best.unmended else {}
 
 
 def _neighbours(reading: Options, scope: Scope, wrong: list[Attempt]) -> Iterator[Options]:
@@ -67,9 +73,19 @@ def _neighbours(reading: Options, scope: Scope, wrong: list[Attempt]) -> Iterato
         )
 
 
-def limit_for(failed: Sequence[Attempt], attempts: Sequence[Attempt], scope: Scope) -> Options:
+def passes_as_float32(attempt: Attempt, noise: Any) -> bool:
+    """Could single precision alone have led to this wrong answer?"""
+    answer = None if attempt.error else attempt.answer
+    return answer is not None and answer.judge(attempt.case, noise, FLOAT32).ok
+
+
+def limit_for(
+    failed: Sequence[Attempt], attempts: Sequence[Attempt], scope: Scope, noise: Any
+) -> Options:
     """A limit that would have kept all these cases from being asked, if there is a likely one."""
-    limits: list[Options] = [{"float32": True}, {"ties": False}]
+    limits: list[Options] = [{"ties": False}]
+    if passes_as_float32(failed[0], noise):
+        limits.insert(0, {"float32": True})
     if failed[0].outcome is not Outcome.WRONG:
         answered = [each.case for each in attempts if each.answer is not None]
         if not answered:

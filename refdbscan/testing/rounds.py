@@ -28,32 +28,37 @@ class Rounds:
         reasons = {
             "stopped at the first failure": self.fail_fast and self.failed,
             "no answer to the smoke test": any(
-                each.family == "smoke" and each.answer is None for each in self.failed[:1]
+                each.family == "smoke" and each.fatal for each in self.failed[:1]
             ),
             f"stopped after {MOST_HANGS} time-outs": fatal[Outcome.TIMED_OUT] >= MOST_HANGS,
             f"stopped after {MOST_DEATHS} restarts": fatal[Outcome.CRASHED] >= MOST_DEATHS,
         }
         return next((reason for reason, applies in reasons.items() if applies), "")
 
-    def play(self, family: str, cases: Iterable[Case]) -> Score:
-        """Ask the cases of one family."""
+    def play(self, family: str, cases: Iterable[Case | None]) -> Score:
+        """Ask the cases of one family. None stands for one that is out of scope."""
         asked: list[Attempt] = []
-        before, note = len(self.failed), ""
+        before, note, unfit = len(self.failed), "", 0
         for case in cases:
+            if case is None:
+                unfit += 1
+                continue
             if self.failed and len(case) >= LARGE_CASE and family != "replay":
                 note = f"cases of {LARGE_CASE} points or more wait until the rest pass"
                 break
             asked.append(attempt := self._ask(family, case))
             if attempt.failed:
                 self.failed.append(attempt)
-                enough = len(self.failed) - before >= MOST_FAILURES and family != "replay"
-                if enough or attempt.fatal or self.fail_fast:
+                enough = attempt.fatal or len(self.failed) - before >= MOST_FAILURES
+                if self.halted or (enough and family != "replay"):
                     break
             elif family == "dimensions" and attempt.seconds > SLOW + 10 * asked[0].seconds:
                 note = f"too slow to go beyond {case.dims} dimensions"
                 break
         counts = Counter(attempt.outcome for attempt in asked)
-        return Score(counts, note or ("" if asked else "no case is within the declared limits"))
+        if not note and (unfit or not asked):
+            note = f"{unfit if asked else 'all'} outside the declared limits, or open to rounding"
+        return Score(counts, note)
 
     def _ask(self, family: str, case: Case) -> Attempt:
         """The first case may have to wait for imports or a compiler, unless a limit was set."""

@@ -6,6 +6,7 @@ from textwrap import indent
 from typing import Any
 
 from refdbscan.exact import counted
+from refdbscan.report import _as_keywords
 from refdbscan.testing import vectors
 from refdbscan.testing.attempts import Outcome
 from refdbscan.testing.failures import Failure, Spell
@@ -30,10 +31,6 @@ class Score:
     def __str__(self) -> str:
         counts = [f"{self.counts[each]:,} {each}" for each in Outcome if self.counts[each]]
         return f"{self.outcome:11}" + "; ".join(filter(None, [", ".join(counts), self.note]))
-
-
-def _as_keywords(options: Options) -> str:
-    return ", ".join(f"{name}={value!r}" for name, value in options.items())
 
 
 @dataclass(frozen=True, repr=False)

@@ -19,6 +19,8 @@ def main(module: str, name: str, metric: str, p: str, weighted: bool) -> None:
     """Serve the auditor. The implementation's own output goes to standard error."""
     with open(os.dup(1), "w", encoding="utf-8", errors="replace") as replies:
         os.dup2(2, 1)
+        # OpenMP's idle threads spin by default, which on a busy machine makes small calls crawl.
+        os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
         try:
             function = Function(load(module, name))
         except Exception as error:

@@ -33,7 +33,7 @@ def sizes(dice: Dice) -> Case:
 
 def thresholds(dice: Dice) -> Case:
     """Densities of exactly min_pts and one less, at seeds and inside chains."""
-    most = dice.pick((2, 3, 6))
+    most = dice.pick((2, 3, 6, 2, 3, 16))
     piles = [dice.between(1, most) for _ in range(dice.between(2, 7))]
     densities = [sum(piles[max(at - 1, 0) : at + 2]) for at in range(len(piles))]
     places = [at for at, pile in enumerate(piles) for _ in range(pile)]

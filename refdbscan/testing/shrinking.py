@@ -110,6 +110,8 @@ def _axes(case: Case) -> Iterator[Case]:
             yield case.but([math.dist(end, row), *[0] * zeros] for row in case.points)
     for axis in range(min(case.dims, _FEW)):
         yield case.but((*row[:axis], 0, *row[axis + 1 :]) for row in case.points)
+        alone = ([x if at == axis else 0 for at, x in enumerate(row)] for row in case.points)
+        yield case.but(alone, eps=case.eps / 2)
 
 
 def _removals(case: Case) -> Iterator[Case]:

@@ -3,7 +3,7 @@
 No case has a borderline pair, so a failure can never be blamed on rounding.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable
 from functools import partial
 from typing import Any
 
@@ -76,11 +76,10 @@ def spoiled_labellings(draw: st.DrawFn, case: Case, *, noise: Hashable = NOISE) 
     start, reach = draw(st.integers(0, len(case) - 1)), draw(st.sampled_from((1, len(case), 2)))
     fresh = next(name for name in range(len(case) + 2) if name not in (*labels, noise))
     names = draw(st.permutations(list(dict.fromkeys([noise, fresh, *labels]))))
-
-    def spoilings() -> Iterator[list[Hashable]]:
-        alike = [p for p in range(len(case)) if labels[p] == labels[start]]
-        for rows in (alike[:reach] if reach > 1 else [start], range(len(case))):
-            for name in names:
-                yield [name if p in rows else label for p, label in enumerate(labels)]
-
-    return next(each for each in spoilings() if not case.verify(each, noise=noise))
+    alike = [start, *(p for p in range(len(case)) if p != start and labels[p] == labels[start])]
+    spoilings = (
+        [name if p in rows else label for p, label in enumerate(labels)]
+        for rows in (set(alike[:reach]), range(len(case)))  # one label for all is the last resort
+        for name in names
+    )
+    return next(each for each in spoilings if not case.verify(each, noise=noise))

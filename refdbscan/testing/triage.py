@@ -3,11 +3,13 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 
+from refdbscan.forest import Forest
 from refdbscan.testing.attempts import Attempt, Examiner, Outcome
 from refdbscan.testing.cases import Case
 from refdbscan.testing.failures import Failure
-from refdbscan.testing.readings import Options, best_reading, fits, limit_for
+from refdbscan.testing.readings import Options, best_reading, fits, limit_for, passes_as_float32
 from refdbscan.testing.scope import Scope
 from refdbscan.testing.shrinking import complexity, shrink
 
@@ -47,12 +49,18 @@ class Triage:
         for attempt in self.attempts:
             if attempt.failed:
                 groups.setdefault(self._fits(attempt) or attempt.symptom, []).append(attempt)
-        faults: dict[object, list[_Lead]] = {}
+        leads = []
         for done, seen in enumerate(groups.values()):
             now = time.monotonic()
             lead = self._follow(seen, now + (deadline - now) / (len(groups) - done))
-            lead = replace(lead, finished=lead.finished or seconds is None)
-            faults.setdefault(self._signature(lead), []).append(lead)
+            leads.append(replace(lead, finished=lead.finished or seconds is None))
+        forest, marks = Forest(len(leads)), [self._marks(lead.best) for lead in leads]
+        for one, other in combinations(range(len(leads)), 2):
+            if marks[one] & marks[other]:
+                forest.merge(one, other)
+        faults: dict[int, list[_Lead]] = {}
+        for root, lead in zip(forest.roots(), leads, strict=True):
+            faults.setdefault(root, []).append(lead)
         return list(map(self._failure, faults.values()))
 
     def _fits(self, attempt: Attempt) -> bool:
@@ -93,13 +101,10 @@ class Triage:
         """What shrinking must keep, so that one fault does not slip into another."""
         return self._fits(attempt) if attempt.report is not None else attempt.symptom
 
-    def _signature(self, lead: _Lead) -> object:
-        best = lead.best
-        if best.report is None:
-            return best.symptom
-        if not self.scope.float32 and not replace(self.scope, float32=True).holds(best.case):
-            return "precision"
-        return _ALIKE.get(best.symptom, best.symptom)
+    def _marks(self, attempt: Attempt) -> set[str]:
+        """Two counterexamples that have one of these in common show one fault."""
+        marks = {_ALIKE.get(attempt.symptom, attempt.symptom)}
+        return marks | {"precision"} if passes_as_float32(attempt, self.examiner.noise) else marks
 
     def _failure(self, leads: list[_Lead]) -> Failure:
         lead = min(leads, key=lambda each: (self._fits(each.best), complexity(each.best.case)))
@@ -107,12 +112,13 @@ class Triage:
         seen = [attempt for attempt in self.attempts if id(attempt) in members]
         fitting = [self._fits(each.best) for each in leads]
         again = best if best.fatal else self.examiner.ask(best.family, best.case)
+        noise = self.examiner.noise
         declare: Options = self.reading if any(fitting) else {}
         return Failure(
             **vars(best),
             first=seen[0],
             families=tuple(dict.fromkeys(attempt.family for attempt in seen)),
-            declare=declare or limit_for([best, *seen], self.attempts, self.scope),
+            declare=declare or limit_for([best, *seen], self.attempts, self.scope, noise),
             fits=all(fitting),
             repeats=again.failed,
             shrunk=lead.finished,

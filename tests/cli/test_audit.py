@@ -1,0 +1,119 @@
+"""`refdbscan audit` and `refdbscan vectors`, as a user runs them."""
+
+import json
+import shlex
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from refdbscan.cli import main
+from tests.testing.test_commands import ADAPTER, assert_ends, python
+
+ROOT = Path(__file__).parents[2]
+MINE = """
+import os
+from refdbscan import Convention, dbscan
+print("loading")
+right = dbscan
+def open_ball(*case):
+    return dbscan(*case, convention=Convention(ball="open"))
+def plane(points, *rest):
+    assert len(points[0]) == 2
+    return dbscan(points, *rest)
+def cubic(*case, weights):
+    return dbscan(*case, metric="minkowski", p=3, weights=weights)
+def dies(points, *rest):
+    return os._exit(9) if len(points) == 1 else dbscan(points, *rest)
+"""
+
+
+@pytest.fixture
+def audit(tmp_path, monkeypatch, capsys):
+    (tmp_path / "mine.py").write_text(MINE)
+    monkeypatch.chdir(tmp_path)
+
+    def run(line):
+        return main(["audit", *shlex.split(line)]), *capsys.readouterr()
+
+    return run
+
+
+def test_a_right_one_passes_and_leaves_no_file(audit, tmp_path):
+    code, out, err = audit("mine:right --only smoke,ties --seed 4 --save x.json --svg x.svg")
+    assert code == 0
+    assert out.endswith("passed: mine:right, no fault in 76 cases, seed 4\n")
+    assert "nothing to write to x.json" in err
+    assert [path.name for path in tmp_path.iterdir()] == ["mine.py"]
+
+
+def test_a_wrong_one_is_saved_drawn_and_replayed(audit, tmp_path):
+    code, out, _ = audit("mine.py:open_ball --only vectors --save x.json --svg x.svg")
+    assert code == 1
+    assert "from mine import open_ball" in out
+    assert out.endswith("To declare it: --ball open\n")
+    assert (tmp_path / "x.svg").read_text("utf-8").startswith("<svg")
+    code, out, _ = audit("mine:open_ball --replay x.json --json")
+    assert (code, json.loads(out)["failures"][0]["case"]["points"]) == (1, [[0], [1]])
+    assert audit("mine:open_ball --replay x.json --ball open")[0] == 0
+    assert "will not be written over" in audit("mine:open_ball --replay x.json --save x.json")[2]
+
+
+def test_a_limit_is_spelt_as_a_flag(audit):
+    assert "declare it: --dims 2\n" in audit("mine:plane --only vectors")[1]
+    assert audit("mine:plane --only vectors --dims 2")[0] == 0
+
+
+def test_the_metric_and_weights_are_declared(audit):
+    line = "mine:cubic --only vectors --metric minkowski --p 3 --weights whole --float32 --no-ties"
+    assert audit(line)[0] == 0
+
+
+def test_a_crash_of_the_whole_interpreter_is_a_finding(audit):
+    code, out, _ = audit("mine:dies --only vectors --shrink-time 0")
+    assert code == 1
+    assert "crashed: it exited with status 9" in out
+
+
+@pytest.mark.parametrize(
+    ("line", "code", "message"),
+    [
+        ("--command no-such-program-anywhere", 3, "cannot start no-such-program-anywhere"),
+        ("absent:f", 3, "No module named 'absent'"),
+        ("mine", 2, "not of the form module:function"),
+        ("", 2, "is required"),
+        ("mine:right --command x", 2, "not allowed with"),
+        ("mine:right --dims 3-2", 2, "is not a list like"),
+        ("mine:right --skip knots", 2, "unknown family"),
+        ("mine:right --replay absent.json", 2, "absent.json"),
+    ],
+)
+def test_errors_have_their_exit_codes(audit, line, code, message):
+    status, out, err = audit(line)
+    assert (status, out) == (code, "")
+    assert message in err
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_audit_ends_its_adapter(tmp_path, ending):
+    log = tmp_path / "pid"
+    misdeed = (
+        f"print(os.getpid(), file=open({str(log)!r}, 'w'), flush=True);"
+        f" os.kill(os.getppid(), {int(ending)}); time.sleep(60)"
+    )
+    command = shlex.join(python(ADAPTER, misdeed))
+    done = subprocess.run(
+        [sys.executable, "-m", "refdbscan", "audit", "--command", command],
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, done.stderr) == (130, "refdbscan: interrupted\n")
+    assert_ends(int(log.read_text()))
+
+
+def test_vectors_prints_the_file(capsys):
+    assert main(["vectors"]) == 0
+    assert capsys.readouterr().out == (ROOT / "spec" / "vectors.json").read_text("utf-8")
