@@ -1,7 +1,7 @@
 """A k-d tree that is built only where it is looked at, and the search for one close pair."""
 
 import math
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from itertools import product
 from operator import mul, sub
@@ -10,6 +10,7 @@ from typing import TypeAlias
 from refdbscan.engine.referee import Referee
 from refdbscan.engine.space import ULP, Measure, Space, Vector
 from refdbscan.facts import Pair
+from refdbscan.problem import Problem
 
 Member: TypeAlias = tuple[Vector, int]  # a point's coordinates and its row
 
@@ -41,47 +42,52 @@ class Box:
         return measure(facing, tuple(map(min, map(max, other.low, facing), other.high)))
 
 
+def facing(
+    problem: Problem,
+    measure: Measure,
+    sides: tuple[list[Member], list[Member]],
+    too_far: Callable[[Box, Box], bool],
+) -> Iterator[tuple[Member, Member]]:
+    """Pairs from the two sides, the likeliest to be close first, except in boxes that are too far.
+
+    Of points that are equal, one may stand for all.
+    """
+    if len(sides[0]) * len(sides[1]) <= FEW_PAIRS:
+        yield from product(*sides)
+        return
+    pending = [(Box(sides[0]), Box(sides[1]))]
+    while pending:
+        left, right = pending.pop()
+        if len(left.members) * len(right.members) <= FEW_PAIRS:
+            yield from () if too_far(left, right) else product(left.members, right.members)
+            continue
+        yield left.members[0], right.members[0]  # one that is close may spare all the rest
+        if too_far(left, right):
+            continue
+        if left.width == right.width == 0:
+            piles = ({problem.points[m[1]]: m for m in box.members} for box in (left, right))
+            yield from product(next(piles).values(), next(piles).values())
+        else:
+            wider = left.width >= right.width
+            splits = product(left.halves, [right]) if wider else product([left], right.halves)
+            pending += sorted(splits, key=lambda pair: -pair[0].gap(pair[1], measure))
+
+
 def contact(
     space: Space, referee: Referee, these: list[Member], those: list[Member]
 ) -> Pair | None:
     """One of these and one of those that are neighbours, if there are any."""
     measure, inner, outer = space.measure, space.inner, space.outer
 
-    def first(left: Sequence[Member], right: Sequence[Member]) -> Pair | None:
-        for (a, p), (b, q) in product(left, right):
-            d = measure(a, b)
-            if d <= outer and (d < inner or referee.decide(p, q, d)):
-                return p, q
-        return None
+    def too_far(left: Box, right: Box) -> bool:
+        apart = left.gap(right, measure) > outer
+        return apart or (space.power == 2 and _walled_off(left, right, outer))
 
-    if len(these) * len(those) <= FEW_PAIRS:
-        return first(these, those)
-    pending = [(Box(these), Box(those))]
-    while pending:
-        left, right = pending.pop()
-        if left.gap(right, measure) > outer:
-            continue
-        if len(left.members) * len(right.members) <= FEW_PAIRS:
-            found = first(left.members, right.members)
-        elif left.width == right.width == 0:
-            exact = referee.problem.points.__getitem__
-            found = first(_distinct(left, exact), _distinct(right, exact))
-        else:
-            found = first(left.members[:2], right.members[:2])
-            if not found and not (space.power == 2 and _walled_off(left, right, outer)):
-                if left.width >= right.width:
-                    splits = [(half, right) for half in left.halves]
-                else:
-                    splits = [(left, half) for half in right.halves]
-                pending += sorted(splits, key=lambda pair: -pair[0].gap(pair[1], measure))
-        if found:
-            return found
+    for (a, p), (b, q) in facing(referee.problem, measure, (these, those), too_far):
+        d = measure(a, b)
+        if d <= outer and (d < inner or referee.decide(p, q, d)):
+            return p, q
     return None
-
-
-def _distinct(box: Box, exact: Callable[[int], Hashable]) -> list[Member]:
-    """One member for each distinct point."""
-    return list({exact(member[1]): member for member in box.members}.values())
 
 
 def _walled_off(left: Box, right: Box, outer: float) -> bool:

@@ -4,7 +4,17 @@ import math
 from dataclasses import dataclass
 from operator import sub
 
-from refdbscan.engine.space import ULP, Measure, Vector, norm, ranks, unit_sphere, unit_vectors
+from refdbscan.engine.space import (
+    ULP,
+    Measure,
+    Vector,
+    float_error,
+    magnitudes,
+    norm,
+    ranks,
+    unit_sphere,
+    unit_vectors,
+)
 from refdbscan.metrics import Cosine, Hamming, Minkowski, Sphere
 from refdbscan.points import Points
 from refdbscan.problem import Problem
@@ -60,12 +70,11 @@ def chart(problem: Problem) -> Chart | None:
     if isinstance(metric, Cosine):
         return _directions(points)
     assert isinstance(metric, Minkowski)
-    sizes = [max(max(column.floats), -min(column.floats)) for column in points.columns]
+    sizes = magnitudes(points)
     spread = len(sizes) ** (1 / max(metric.p, 1))
     if max(sizes) * spread > 1e307:
         return None
-    error = max(size * ULP * c.rounded for size, c in zip(sizes, points.columns, strict=True))
-    slack = (error + TINY) ** min(metric.p, 1) * spread
+    slack = (float_error(points, sizes) + TINY) ** min(metric.p, 1) * spread
     return Chart([column.floats for column in points.columns], metric.p, slack)
 
 

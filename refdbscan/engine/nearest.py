@@ -11,7 +11,7 @@ from fractions import Fraction
 from itertools import accumulate, islice, product, repeat
 from typing import TypeAlias
 
-from refdbscan.engine.boxes import FEW_PAIRS, Box
+from refdbscan.engine.boxes import Box, facing
 from refdbscan.engine.chart import TINY, Blur, Chart, chart
 from refdbscan.engine.referee import Tally
 from refdbscan.engine.space import ULP
@@ -204,29 +204,13 @@ def _contenders(
     """The pairs that floats cannot tell from the closest."""
     measure, bound = drawn.measure, math.inf
     found: list[tuple[float, int, int]] = []
-    left, right = (Box([(drawn.vectors[p], p) for p in rows]) for rows in (these, those))
-    pending = [(0.0, left, right)]
-    while pending:
-        gap, left, right = pending.pop()
-        if gap > bound:
-            continue
-        few = len(left.members) * len(right.members) <= 4 * FEW_PAIRS
-        if few or left.width == right.width == 0:
-            sides = (
-                box.members
-                if box.width
-                else {problem.points[m[1]]: m for m in box.members}.values()
-                for box in (left, right)
-            )
-            fresh = [
-                (d, p, q) for (a, p), (b, q) in product(*sides) if (d := measure(a, b)) <= bound
-            ]
-            bound = min(bound, drawn.blur.around(min(fresh)[0])[1]) if fresh else bound
-            found += fresh
-            continue
-        if left.width >= right.width:
-            splits = [(half.gap(right, measure), half, right) for half in left.halves]
-        else:
-            splits = [(left.gap(half, measure), left, half) for half in right.halves]
-        pending += sorted(splits, key=lambda split: -split[0])
+    left, right = ([(drawn.vectors[p], p) for p in rows] for rows in (these, those))
+
+    def too_far(one: Box, other: Box) -> bool:
+        return one.gap(other, measure) > bound
+
+    for (a, p), (b, q) in facing(problem, measure, (left, right), too_far):
+        if (d := measure(a, b)) <= bound:
+            found.append((d, p, q))
+            bound = min(bound, drawn.blur.around(d)[1])
     return [(p, q) for d, p, q in found if d <= bound]

@@ -164,9 +164,32 @@ def command_line(rng):
             yield f"1,000,000 points, ε = {eps}: peak memory", f"{int(peak)} MiB"
 
 
+def exploring(rng):
+    yield "100,000 points, as a whole process", "Time over `cluster`"
+    with tempfile.TemporaryDirectory() as folder:
+        table, picture = Path(folder, "points.csv"), Path(folder, "picture.svg")
+        np.savetxt(table, workloads.blobs(rng, 100_000, 2, 3, spread=3), "%.6f", ",")
+        commands = [
+            "cluster --eps 0.06 --min-pts 10",
+            "cluster --eps 0.06 --min-pts 10 --svg",
+            "explain --eps 0.06 --min-pts 10 --point 0 --to 1 --svg",
+            "kdist --min-pts 10 --svg",
+            "kdist --min-pts 50 --svg",
+        ]
+
+        def running(command):
+            name, *options = command.split()
+            options += [picture] * ("--svg" in options)
+            return lambda: python("-m", "refdbscan", name, table, *options)
+
+        base, *times = race(*map(running, commands))
+        for command, taken in zip(commands[1:], times, strict=True):
+            yield f"`{command}`", f"{taken / base:.1f}"
+
+
 TABLES = {
     table.__name__: table
-    for table in (targets, others, scaling, metrics, dimensions, failures, command_line)
+    for table in (targets, others, scaling, metrics, dimensions, failures, command_line, exploring)
 }
 
 if __name__ == "__main__":
