@@ -131,8 +131,9 @@ def _audit(args: Namespace) -> int:
 
 @contextmanager
 def _interrupted_by(*signals: signal.Signals) -> Iterator[None]:
-    """Treat these as Ctrl-C, so that the adapter is ended too."""
-    handlers = {each: signal.signal(each, signal.default_int_handler) for each in signals}
+    """Treat these as Ctrl-C, so that the adapter is ended too; but respect `nohup`."""
+    heeded = [each for each in signals if signal.getsignal(each) is not signal.SIG_IGN]
+    handlers = {each: signal.signal(each, signal.default_int_handler) for each in heeded}
     try:
         yield
     finally:

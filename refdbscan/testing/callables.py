@@ -23,7 +23,7 @@ class Function:
     """Calls it with fresh lists, and copies what comes back before it can change."""
 
     def __init__(self, target: Any) -> None:
-        if not callable(target) and not hasattr(target, "fit"):
+        if not callable(target) and not _is_estimator(target):
             raise TypeError(
                 f"an implementation is a function, an estimator or a command, not {target!r:.60}"
             )
@@ -50,11 +50,14 @@ class Function:
 
     def _call(self, case: Case) -> Any:
         target, weights = self.target, case.weights
-        if not hasattr(getattr(target, "func", target), "fit"):
+        if not _is_estimator(getattr(target, "func", target)):
             extra = {} if weights is None else {"weights": list(weights)}
             return target(case.rows(), case.eps, case.min_pts, **extra)
         extra = {} if weights is None else {"sample_weight": list(weights)}
         estimator = _estimator(target, case)
+        if hasattr(estimator, "fit_predict"):
+            labels = estimator.fit_predict(case.rows(), **extra)
+            return Answer(labels, core=getattr(estimator, "core_sample_indices_", None))
         estimator.fit(case.rows(), **extra)
         return estimator
 
@@ -62,6 +65,10 @@ class Function:
         module = getattr(self.target, "__module__", "")
         named = hasattr(self.target, "__qualname__") and self.name.isidentifier()
         return python_snippet(module, self.name if named else "", case, options)
+
+
+def _is_estimator(target: Any) -> bool:
+    return hasattr(target, "fit") or hasattr(target, "fit_predict")
 
 
 def _estimator(target: Any, case: Case) -> Any:
@@ -101,7 +108,7 @@ def describe(error: BaseException) -> str:
     """An exception in one line, with the place where it was raised."""
     frame = traceback.extract_tb(error.__traceback__)[-1]
     place = "" if frame.filename == __file__ else f" ({Path(frame.filename).name}:{frame.lineno})"
-    return f"{type(error).__name__}: {' '.join(str(error).split()):.300}{place}"
+    return f"{type(error).__name__}: {' '.join(str(error).split()):.300}".removesuffix(": ") + place
 
 
 @contextmanager

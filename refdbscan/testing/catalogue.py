@@ -58,7 +58,6 @@ class Family:
 
     name: str
     stage: str
-    purpose: str
     source: Source
 
     @property
@@ -166,7 +165,7 @@ def _at_size(shape: Callable[[Dice, int], Case], n: int, dice: Dice) -> Case:
 
 
 def _family(stage: str, named: Callable[..., object], source: Source) -> Family:
-    return Family(name_of(named), stage, named.__doc__ or "", source)
+    return Family(name_of(named), stage, source)
 
 
 FAMILIES = (
@@ -205,4 +204,4 @@ def replayed(saved: Sequence[Case]) -> Family:
             )
             yield case if suits and scope.admits(case) else None
 
-    return Family("replay", "replay", "Saved cases.", source)
+    return Family("replay", "replay", source)

@@ -20,6 +20,10 @@ class _Trial(NamedTuple):
     unmended: int
     spoiled: int
 
+    @property
+    def misfits(self) -> int:
+        return self.unmended + self.spoiled
+
 
 def fits(attempt: Attempt, reading: Options, noise: Any) -> bool:
     """Is the answer right under this convention, metric or noise label?"""
@@ -39,15 +43,15 @@ def best_reading(attempts: Sequence[Attempt], scope: Scope, noise: Any) -> Optio
     right = [each for each in small if not each.failed]
     right = right[:: len(right) // _SAMPLE + 1]
     best = _Trial({}, len(wrong), 0)
-    while best.unmended:
+    while best.misfits:
         trials = [best]
         for reading in _neighbours(best.reading, scope, wrong):
             unmended = sum(not fits(each, reading, noise) for each in wrong)
             lenient = reading.get("convention", scope.convention).border == "optional"
-            if unmended < best.unmended and not (lenient and unmended):
+            if unmended < best.misfits and not (lenient and unmended):
                 spoiled = sum(not fits(each, reading, noise) for each in right)
                 trials.append(_Trial(reading, unmended, spoiled))
-        best = min(trials, key=lambda trial: trial.unmended + trial.spoiled)
+        best = min(trials, key=lambda trial: trial.misfits)
         if best is trials[0]:
             break
     return best.reading if 10 * best.spoiled < len(wrong) - best.unmended else {}

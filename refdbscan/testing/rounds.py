@@ -1,5 +1,6 @@
 """Asking the families in turn, and knowing when to stop."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 
@@ -49,7 +50,8 @@ class Rounds:
             asked.append(attempt := self._ask(family, case))
             if attempt.failed:
                 self.failed.append(attempt)
-                enough = attempt.fatal or len(self.failed) - before >= MOST_FAILURES
+                most = math.inf if family == "vectors" else MOST_FAILURES
+                enough = attempt.fatal or len(self.failed) - before >= most
                 if self.halted or (enough and family != "replay"):
                     break
             elif family == "dimensions" and attempt.seconds > SLOW + 10 * asked[0].seconds:

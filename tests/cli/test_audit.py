@@ -63,7 +63,9 @@ def test_a_wrong_one_is_saved_drawn_and_replayed(audit, tmp_path):
 
 def test_a_limit_is_spelt_as_a_flag(audit):
     assert "declare it: --dims 2\n" in audit("mine:plane --only vectors")[1]
-    assert audit("mine:plane --only vectors --dims 2")[0] == 0
+    code, out, _ = audit("mine:plane --only vectors --dims 2")
+    assert code == 0
+    assert "34 passed; 2 outside the declared limits" in out
 
 
 def test_the_metric_and_weights_are_declared(audit):

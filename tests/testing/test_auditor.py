@@ -53,9 +53,9 @@ def test_an_estimator_gets_its_parameters_by_any_name_and_the_weights():
         def __init__(self, radius, least, metric="euclidean"):
             self.terms = radius, least, metric
 
-        def fit(self, points, sample_weight):
+        def fit_predict(self, points, sample_weight):
             eps, min_pts, metric = self.terms
-            self.labels_ = dbscan(points, eps, min_pts, metric=metric, weights=sample_weight).labels
+            return dbscan(points, eps, min_pts, metric=metric, weights=sample_weight).labels
 
     assert audit(Estimator, only="lattices", metric="l1", weights=True, max_points=8).ok
 

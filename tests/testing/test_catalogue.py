@@ -1,10 +1,12 @@
 """The cases are fair: within the declared limits, beyond rounding's reach, and repeatable."""
 
 import math
+import re
 import sys
 from array import array
 from fractions import Fraction
 from itertools import combinations, islice
+from pathlib import Path
 
 import pytest
 
@@ -80,6 +82,12 @@ def test_no_points_are_sent_only_if_declared():
 def test_the_seed_decides_the_cases():
     scope = Scope(max_points=40)
     assert sample(scope, 2, seed=1) == sample(scope, 2, seed=1) != sample(scope, 2, seed=2)
+
+
+def test_the_guide_lists_every_family():
+    guide = (Path(__file__).parents[2] / "spec" / "guide" / "audit.md").read_text("utf-8")
+    listed = re.findall(r"^\| (\w+) \| `([\w-]+)` \|", guide, re.MULTILINE)
+    assert listed == [(family.stage, family.name) for family in catalogue.FAMILIES]
 
 
 def test_the_largest_case_has_about_3000_points():
@@ -183,7 +191,8 @@ def test_weights_and_conventions_together(only):
     assert audit(implementation, **options).ok
     failure = audit(unweighted, fail_fast=True, **options).failures[0]
     assert len(failure.case) <= 3
-    assert "weights" in failure.text(str, -1)
+    assert failure.case.weights
+    assert "\nweights " in failure.text(str, -1)
 
 
 @pytest.mark.parametrize(
