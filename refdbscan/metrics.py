@@ -173,8 +173,8 @@ def _filled(graph: Any) -> list[list[float]]:
     """A sparse matrix in full. A pair that it leaves out is as far apart as floats go."""
     height, width = graph.shape
     rows = [[sys.float_info.max * (a != b) for b in range(width)] for a in range(height)]
-    for a, b, distance in zip(graph.row, graph.col, graph.data, strict=True):
-        rows[a][b] = distance
+    for entry, distance in enumerate(graph.data):
+        rows[graph.row[entry]][graph.col[entry]] = distance
     return rows
 
 

@@ -1,4 +1,4 @@
-"""`python -m tests.mutation FOLDER [PATTERN ...]`: mutation testing with mutmut, in a copy.
+"""`python -m tests.mutation FOLDER [ROUND ...]`: mutation testing with mutmut, in a copy.
 
 mutmut passes over decorated functions, so in the copy each `@f` becomes a call of `f`.
 """
@@ -13,8 +13,29 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 MUTMUT = [sys.executable, "-m", "mutmut"]
-PARTS = ["definitions.py", "rules.py", "metrics.py", "verifier.py", "engine/*.py"]
-TESTS = "theorems verifier metrics labels problem rounding doubt hints explanations kdistance"
+# What is mutated together, and the tests that must notice.
+ROUNDS = {
+    "judge": (
+        ["definitions.py", "rules.py", "metrics.py", "verifier.py"],
+        [
+            f"test_{name}.py"
+            for name in (
+                "theorems",
+                "verifier",
+                "metrics",
+                "labels",
+                "problem",
+                "rounding",
+                "doubt",
+                "hints",
+            )
+        ],
+    ),
+    "engine": (
+        ["engine/*.py"],
+        ["engine", "test_metrics.py", "test_rounding.py", "test_kdistance.py"],
+    ),
+}
 SETTINGS = """
 [tool.mutmut]
 source_paths = ["refdbscan"]
@@ -34,13 +55,13 @@ class Undecorate(ast.NodeTransformer):
         return [node, *(ast.parse(f"{node.name} = {f}({node.name})").body[0] for f in names[::-1])]
 
 
-def prepare(folder):
+def prepare(folder, parts, tests):
     for name in ("refdbscan", "tests"):
         shutil.copytree(ROOT / name, folder / name, dirs_exist_ok=True)
-    for source in (path for part in PARTS for path in (folder / "refdbscan").glob(part)):
+    for source in (path for part in parts for path in (folder / "refdbscan").glob(part)):
         source.write_text(ast.unparse(Undecorate().visit(ast.parse(source.read_text()))))
-    tests = [*(f"tests/test_{name}.py" for name in TESTS.split()), "tests/engine"]
-    settings = SETTINGS.format(parts=[f"refdbscan/{part}" for part in PARTS], tests=tests)
+    tests = [f"tests/{name}" for name in tests]
+    settings = SETTINGS.format(parts=[f"refdbscan/{part}" for part in parts], tests=tests)
     (folder / "pyproject.toml").write_text((ROOT / "pyproject.toml").read_text() + settings)
 
 
@@ -55,9 +76,10 @@ def score(folder):
 
 
 if __name__ == "__main__":
-    folder = Path(sys.argv[1])
-    prepare(folder)
     os.environ.pop("PYTHONPATH", None)
-    subprocess.run([*MUTMUT, "run", *sys.argv[2:]], cwd=folder, check=True)
-    for part, (killed, total) in score(folder).items():
-        print(f"| {part} | {total} | {killed} | {killed / total:.1%} |")
+    for name in sys.argv[2:] or ROUNDS:
+        folder = Path(sys.argv[1], name)
+        prepare(folder, *ROUNDS[name])
+        subprocess.run([*MUTMUT, "run"], cwd=folder, check=True)
+        for part, (killed, total) in score(folder).items():
+            print(f"| {part} | {total} | {killed} | {killed / total:.1%} |")

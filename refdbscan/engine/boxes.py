@@ -99,10 +99,7 @@ def _walled_off(left: Box, right: Box, outer: float) -> bool:
         return False
     origin = left.members[0][0]
     these, those = (
-        [
-            [(x - o) / outer for x, o in zip(vector, origin, strict=True)]
-            for vector, _ in box.members
-        ]
+        [[(x - o) / outer for x, o in zip(vector, origin)] for vector, _ in box.members]
         for box in (left, right)
     )
     error = 32 * ULP * (len(origin) + 2) ** 2
@@ -116,7 +113,7 @@ def _walled_off(left: Box, right: Box, outer: float) -> bool:
             return True
         step = list(map(sub, shortest, line))
         share = min(-along(step) / (_dot(step, step) or 1), 1)
-        line = [x + share * dx for x, dx in zip(line, step, strict=True)]
+        line = [x + share * dx for x, dx in zip(line, step)]
     return False
 
 

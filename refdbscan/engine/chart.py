@@ -1,7 +1,9 @@
 """A problem recast in floats that keep the order of all distances, whatever ε is."""
 
+import copy
 import math
 from dataclasses import dataclass
+from fractions import Fraction
 from operator import sub
 
 from refdbscan.engine.space import (
@@ -16,7 +18,7 @@ from refdbscan.engine.space import (
     unit_vectors,
 )
 from refdbscan.metrics import Cosine, Hamming, Minkowski, Sphere
-from refdbscan.points import Points
+from refdbscan.points import Column, Points
 from refdbscan.problem import Problem
 
 TINY = 1e-320  # covers rounding among the subnormal floats
@@ -46,7 +48,7 @@ class Chart:
     ) -> None:
         self.columns, self.strays = columns, strays
         """The distance from one stray to another is wrong."""
-        self.vectors: list[Vector] = list(zip(*columns, strict=True))
+        self.vectors: list[Vector] = list(zip(*columns))
         self.measure: Measure = _powers(power) if 0 < power < 1 else norm(power, len(columns))
         self.bounds_axes = power >= 1
         """Is a distance at least the difference along each axis?"""
@@ -70,12 +72,25 @@ def chart(problem: Problem) -> Chart | None:
     if isinstance(metric, Cosine):
         return _directions(points)
     assert isinstance(metric, Minkowski)
+    points = _centred(points)
     sizes = magnitudes(points)
     spread = len(sizes) ** (1 / max(metric.p, 1))
     if max(sizes) * spread > 1e307:
         return None
     slack = (float_error(points, sizes) + TINY) ** min(metric.p, 1) * spread
     return Chart([column.floats for column in points.columns], metric.p, slack)
+
+
+def _centred(points: Points) -> Points:
+    """The points, moved exactly to the origin if floats would lose most of their differences."""
+    moved = copy.copy(points)
+    moved.columns = [
+        Column([Fraction(x) - Fraction(c.exact[0]) for x in c.exact], "")
+        if c.rounded and (max(c.floats) - min(c.floats)) * 2**20 < abs(c.floats[0])
+        else c
+        for c in points.columns
+    ]
+    return moved
 
 
 def _directions(points: Points) -> Chart | None:

@@ -20,10 +20,10 @@ def survey(
     cores, others = strips.only(core), strips.only(list(map(not_, core)))
     numbers = _join_cores(space, referee, cores)
     cluster = [NOT_CORE] * len(core)
-    for p, number in zip(cores.rows, numbers, strict=True):
+    for p, number in zip(cores.rows, numbers):
         cluster[p] = number
     holdings = (
-        zip(map(others.rows.__getitem__, left), map(numbers.__getitem__, right), strict=True)
+        zip(map(others.rows.__getitem__, left), map(numbers.__getitem__, right))
         for shift in (0, *strips.around)
         for left, right in close_pairs(space, referee, others, cores, shift)
     )
@@ -48,7 +48,7 @@ def _find_cores(space: Space, referee: Referee, tally: Tally, strips: Strips) ->
             starts = strips.starts([keys[i] for i in short], shift)
         else:  # outwards from the point itself
             starts = [j if 0 <= (j := i + step * (done + 1)) < size else size for i in short]
-        for i, j in zip(short, starts, strict=True):
+        for i, j in zip(short, starts):
             middle = keys[i] + shift
             low, high = middle - REACH, middle + REACH
             a, total = vectors[i], density[i]

@@ -38,9 +38,7 @@ class StripGraph:
         return sorted(found)
 
     def link(self, these: Sequence[int], those: Sequence[int]) -> Pair | None:
-        left, right = (
-            list(zip(self._space.vectors(rows), rows, strict=True)) for rows in (these, those)
-        )
+        left, right = (list(zip(self._space.vectors(rows), rows)) for rows in (these, those))
         return contact(self._space, self._referee, left, right)
 
 
@@ -52,7 +50,7 @@ def _layout(space: Space, problem: Problem) -> tuple[Strips, list[int]]:
     if problem.points not in _layouts:
         _layouts[problem.points] = space, *lay_out(space)
     first, strips, keys = _layouts[problem.points]
-    if 0.99 < space.outer / first.outer < 1.0005 and space.columns == first.columns:
+    if abs(space.outer / first.outer - 1) < 0.0005 and space.columns == first.columns:
         return strips, keys
     return lay_out(space)
 

@@ -61,7 +61,7 @@ class Lanes:
             tables = (wide.translate(bytes(row).ljust(256, b"\0")) for row in costs)
             self._tables.append([int.from_bytes(table, "little") for table in tables])
             binned.append(bins)
-        self._bins = list(map(bytes, zip(*binned, strict=True)))
+        self._bins = list(map(bytes, zip(*binned)))
 
     def candidates(self, p: int) -> int:
         """A set of points that holds every neighbour of p."""

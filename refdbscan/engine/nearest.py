@@ -124,7 +124,7 @@ class _Search:
         measure, need, plain = drawn.measure, self.needs[0], not self.weighted
         inside = drawn.blur.around(radius)[0]
         doubt = radius - inside
-        for p, a in zip(pending, map(drawn.vectors.__getitem__, pending), strict=True):
+        for p, a in zip(pending, map(drawn.vectors.__getitem__, pending)):
             first, last = (
                 bisect_left(places, a[axis] - radius),
                 bisect_right(places, a[axis] + radius),
@@ -152,7 +152,7 @@ class _Search:
                 distances += fresh
                 if (rough := self._rough(p, rows, distances, sorted(distances))) is not None:
                     bound = drawn.blur.around(rough)[1]
-                    rows = [q for q, d in zip(rows, distances, strict=True) if d <= bound]
+                    rows = [q for q, d in zip(rows, distances) if d <= bound]
                     distances = [d for d in distances if d <= bound]
             if bound < horizon:
                 break
@@ -164,7 +164,7 @@ class _Search:
         """The float distance at which these rows weigh enough for p, if they do."""
         place = self.needs[p] - 1
         if self.weighted:
-            pairs = sorted(zip(distances, map(self.weights.__getitem__, rows), strict=True))
+            pairs = sorted(zip(distances, map(self.weights.__getitem__, rows)))
             place = bisect_right(list(accumulate(weight for _, weight in pairs)), place)
         return ordered[place] if place < len(ordered) else None
 
@@ -182,7 +182,7 @@ class _Search:
         if bisect_right(ordered, high) - bisect_left(ordered, low) == 1:
             self.found[p] = rows[distances.index(rough)]
             return
-        near = [(d, q) for d, q in zip(distances, rows, strict=True) if d <= high]
+        near = [(d, q) for d, q in zip(distances, rows) if d <= high]
         lacking = self.needs[p] - sum([self.weights[q] for d, q in near if d < low])
         tied = sorted([q for d, q in near if d >= low], key=lambda q: self.exact(p, q))
         sums = list(accumulate(map(self.weights.__getitem__, tied)))

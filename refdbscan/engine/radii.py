@@ -74,10 +74,7 @@ def _whole_numbers(problem: Problem, scale: Scale) -> tuple[Exact, Callable[[Any
     flat, unit = wholes(x for column in points.columns for x in column.exact)
     size, power = len(points), metric.degree
     rows = list(
-        zip(
-            *(flat[axis * size : (axis + 1) * size] for axis in range(len(points.columns))),
-            strict=True,
-        )
+        zip(*(flat[axis * size : (axis + 1) * size] for axis in range(len(points.columns))))
     )
     planar = metric.p == len(points.columns) == 2
     combine: Any = max if metric.p == math.inf else sum

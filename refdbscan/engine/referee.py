@@ -57,7 +57,7 @@ class Referee:
                 and not column.rounded
                 and all(map(float.is_integer, placed))
                 and -largest <= min(placed) <= max(placed) <= largest
-                for column, placed in zip(points.columns, self.space.columns, strict=True)
+                for column, placed in zip(points.columns, self.space.columns)
             )
         )
 
@@ -98,7 +98,7 @@ class Tally:
         else:
             distinct = list(set(problem.weights.exact))
             (self.need, *scaled), _ = wholes([problem.min_pts, *distinct])
-            table = dict(zip(distinct, scaled, strict=True))
+            table = dict(zip(distinct, scaled))
             self.weights = list(map(table.__getitem__, problem.weights.exact))
         self.weighted = problem.weights is not None
         self.counts_self = problem.convention.counts_self

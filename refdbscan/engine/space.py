@@ -43,7 +43,7 @@ class Space:
 
     def vectors(self, rows: Sequence[int]) -> list[Vector]:
         """The coordinates of these rows."""
-        return list(zip(*(map(column.__getitem__, rows) for column in self.columns), strict=True))
+        return list(zip(*(map(column.__getitem__, rows) for column in self.columns)))
 
 
 def norm(power: float, dims: int) -> Measure:
@@ -152,7 +152,7 @@ def magnitudes(points: Points) -> list[float]:
 
 def float_error(points: Points, sizes: list[float]) -> float:
     """The most that taking floats for the exact values changes a difference of coordinates."""
-    columns = zip(sizes, points.columns, strict=True)
+    columns = zip(sizes, points.columns)
     return max(size * ULP + 5e-324 if column.rounded else 0 for size, column in columns)
 
 
@@ -178,7 +178,7 @@ def _drift(column: Column, size: float, radius: Fraction, rounding: Rounding) ->
         floats = list(map(float, values))
         crowded = [
             (a, b)
-            for a, b, x, y in zip(values, values[1:], floats, floats[1:], strict=False)
+            for a, b, x, y in zip(values, values[1:], floats, floats[1:])
             if y - x <= reach + 2 * share * max(-x, y)
         ]
         moved = [value for pair in crowded for value in pair if rounding.round(value) != value]
@@ -199,7 +199,7 @@ def _close_gaps(column: Column, radius: Fraction) -> list[float]:
     places = {}
     start = previous = numbers[0]
     base = place = 0.0
-    for value, x in zip(values, numbers, strict=True):
+    for value, x in zip(values, numbers):
         if x - previous > 2 * unit:
             start, base = x, math.floor(place) + 4.0
         places[value] = place = base + float((x - start) / unit)

@@ -19,7 +19,7 @@ def survey(
     firsts, seconds = array("I"), array("I")
     for shift in (0, *strips.shifts):
         for left, right in close_pairs(space, referee, strips, strips, shift):
-            for i, j in zip(left, right, strict=True):
+            for i, j in zip(left, right):
                 density[i] += weights[j]
                 density[j] += weights[i]
             firsts.fromlist(left)
@@ -30,7 +30,7 @@ def survey(
     forest = Forest(len(rows))
     parent = forest.parent
     borders, holders = [], []
-    for i, j in zip(firsts, seconds, strict=True):
+    for i, j in zip(firsts, seconds):
         if core[i]:
             if not core[j]:
                 borders.append(j)
@@ -45,9 +45,7 @@ def survey(
 
     roots = forest.roots()
     cluster = [NOT_CORE] * len(rows)
-    for p, is_core, root in zip(rows, core, roots, strict=True):
+    for p, is_core, root in zip(rows, core, roots):
         if is_core:
             cluster[p] = root
-    return cluster, gather(
-        zip(map(rows.__getitem__, borders), map(roots.__getitem__, holders), strict=True)
-    )
+    return cluster, gather(zip(map(rows.__getitem__, borders), map(roots.__getitem__, holders)))

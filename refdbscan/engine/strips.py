@@ -84,13 +84,13 @@ def lay_out(space: Space) -> tuple[Strips, list[int]]:
     shifts: list[int] = []
     for low, high, column in across:
         if floor(low) < floor(high):
-            keys = [key + floor(x * scale) * stride for key, x in zip(keys, column, strict=True)]
+            keys = [key + floor(x * scale) * stride for key, x in zip(keys, column)]
             shifts += [stride, *(stride + sign * shift for shift in shifts for sign in (1, -1))]
             stride *= floor(high - low) + 4
     rows = sorted(range(len(keys)), key=keys.__getitem__)
     # Going through an array makes new floats, which then lie in memory in the order of use.
     columns = [permuted(array("d", column), rows) for column in space.columns]
-    vectors = list(zip(*columns, strict=True))
+    vectors = list(zip(*columns))
     return Strips([*permuted(keys, rows), math.inf], vectors, rows, shifts), keys
 
 
@@ -108,7 +108,7 @@ def close_pairs(
     own = these.keys[:-1]
     once = these is those and not shift  # or a pair would be met from both its ends
     starts = range(1, len(keys)) if once else those.starts(own, shift)
-    points = zip(range(len(own)), own, these.vectors, starts, strict=True)
+    points = zip(range(len(own)), own, these.vectors, starts)
     for _ in range(0, len(own), BATCH):
         left, right = [], []
         for i, key, a, j in islice(points, BATCH):

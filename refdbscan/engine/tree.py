@@ -24,14 +24,14 @@ class Node:
         else:
             # The middle half of a sample shows the longest side, and is blind to outliers.
             sample = map(chart.vectors.__getitem__, rows[:: len(rows) // 16 + 1])
-            axes = [sorted(axis) for axis in zip(*sample, strict=True)]
+            axes = [sorted(axis) for axis in zip(*sample)]
             sides = [(x[-1 - len(x) // 8] - x[len(x) // 8], x[-1] - x[0]) for x in axes]
             rows = sorted(rows, key=chart.columns[sides.index(max(sides))].__getitem__)
             ways = 4 if len(rows) > 16 * leaf_size else 2  # sort less often near the root
             cuts = pairwise(len(rows) * part // ways for part in range(ways + 1))
             self.parts = [Node(chart, rows[start:stop], leaf_size) for start, stop in cuts]
             corners = [corner for part in self.parts for corner in (part.low, part.high)]
-        axes_of_corners = list(zip(*corners, strict=True))
+        axes_of_corners = list(zip(*corners))
         self.low, self.high = tuple(map(min, axes_of_corners)), tuple(map(max, axes_of_corners))
 
     def leaves(self, low: Vector, high: Vector) -> Iterator["Node"]:
@@ -48,9 +48,7 @@ class Node:
     def rows_in(self, chart: Chart, low: Vector, high: Vector) -> list[int]:
         """The rows of this leaf that are in a box."""
         rows = self.rows
-        for column, start, stop, least, most in zip(
-            chart.columns, low, high, self.low, self.high, strict=True
-        ):
+        for column, start, stop, least, most in zip(chart.columns, low, high, self.low, self.high):
             if least < start or stop < most:
                 rows = [q for q in rows if start <= column[q] <= stop]
         return rows

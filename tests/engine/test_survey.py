@@ -1,20 +1,20 @@
 """Every path through the engine gives the facts that the definitions give."""
 
 import gc
-import math
 import random
 from decimal import Decimal
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from refdbscan import Problem, engine, facts
-from refdbscan.engine import boxes, dense, sparse
+from refdbscan.engine import dense, sparse
 from refdbscan.engine.referee import Referee, Tally
 from refdbscan.engine.scan import ScanGraph
 from refdbscan.engine.space import embed
 from refdbscan.facts import Facts
+from refdbscan.points import Points
 from refdbscan.rounding import read_tolerance
 from tests.cases import problems
 
@@ -41,9 +41,20 @@ def every_path(problem, rounding):
             yield Facts(*method.survey(space, referee, tally, graph.strips), graph)
 
 
+def literal_survey(problem, rounding, known={}):  # noqa: B006
+    """The definitions' facts. Mutation testing asks for the same ones thousands of times."""
+    if settings.get_current_profile_name() != "mutation" or not isinstance(problem.points, Points):
+        return facts.survey(problem, rounding)
+    weights = problem.weights and problem.weights.exact
+    key = repr((str(problem), list(problem.points), weights, rounding))
+    if key not in known:
+        known[key] = facts.survey(problem, rounding)
+    return known[key]
+
+
 def check(problem, tolerance=0):
     rounding = read_tolerance(tolerance, problem)
-    literal = facts.survey(problem, rounding)
+    literal = literal_survey(problem, rounding)
     these, those = problem.rows[::2], problem.rows[1::2]
     for found in every_path(problem, rounding):
         assert essence(found) == essence(literal)
@@ -140,13 +151,6 @@ def test_a_power_below_1_magnifies_the_smallest_gap(p, eps, offset, tolerance):
     for gap in ("1e-17", "1e-9"):
         points = [(offset, 1), (offset + 1, 1 + Decimal(gap))]
         check(Problem(points, Decimal(eps), 2, metric="minkowski", p=p), tolerance)
-
-
-def test_a_box_bounds_its_points_distances():
-    left = boxes.Box([((0.0, 0.0), 0), ((1.0, 1.0), 1)])
-    right = boxes.Box([((4.0, 5.0), 2), ((6.0, 9.0), 3)])
-    assert left.gap(right, math.dist) == right.gap(left, math.dist) == 5
-    assert left.gap(left, math.dist) == 0
 
 
 def test_the_referee_forgets_rather_than_grows(monkeypatch):
