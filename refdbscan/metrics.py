@@ -57,7 +57,7 @@ class Minkowski(Metric):
         widest = max(gaps)
         if self.p == math.inf or widest == 0:
             return Fraction(widest, unit)
-        powers = math.fsum(math.exp(self.p * _log(gap, widest)) for gap in gaps if gap)
+        powers = math.fsum(math.pow(gap / widest, self.p) for gap in gaps)
         return Fraction(widest, unit) * Fraction(powers ** (1 / self.p))
 
     def level(self, distance: Fraction) -> Fraction:
@@ -65,12 +65,6 @@ class Minkowski(Metric):
 
     def distance(self, reduced: Fraction) -> float:
         return root(reduced, self.degree)
-
-
-def _log(part: int, whole: int) -> float:
-    """ln(part / whole), even where the ratio is too small for a float."""
-    ratio = part / whole
-    return math.log(ratio) if ratio > 1e-300 else math.log(part) - math.log(whole)
 
 
 class SquaredEuclidean(Minkowski):
@@ -129,8 +123,8 @@ class Sphere(Metric):
             raise ValueError(
                 f"{self.name} needs 2 columns, latitude and longitude, not {len(points.columns)}"
             )
-        limits = ("latitude", math.pi / 2), ("longitude", 2 * math.pi)
-        for column, (angle, radians) in zip(points.columns, limits, strict=False):
+        for axis, column in enumerate(points.columns):
+            angle, radians = ("longitude", 2 * math.pi) if axis else ("latitude", math.pi / 2)
             limit = radians / self.radians_per_unit
             for row, value in enumerate(column.floats):
                 if abs(value) > limit * 1.000001:  # float32 rounds π/2 upwards

@@ -4,7 +4,7 @@ A rule takes facts and a labelling, and gives the points that break it. It does 
 the facts came from the definitions or from the engine.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count, repeat
@@ -33,7 +33,7 @@ class Trial:
     @cached_property
     def pairings(self) -> set[tuple[int, Hashable]]:
         """Each (cluster, label) that some labelled core point has."""
-        every = set(zip(self.facts.cluster, self.labels, strict=True))
+        every = set(self._each())
         return {pair for pair in every if pair[0] != NOT_CORE and pair[1] is not None}
 
     def strays(self, group: int) -> list[int]:
@@ -41,12 +41,15 @@ class Trial:
         if len({pair[group] for pair in self.pairings}) == len(self.pairings):
             return []
         first: dict[Hashable, object] = {}
-        points = dict(zip(zip(self.facts.cluster, self.labels, strict=True), count()))
+        points = dict(zip(self._each(), count()))
         return [
             p
             for pair, p in points.items()
             if pair in self.pairings and first.setdefault(pair[group], pair) != pair
         ]
+
+    def _each(self) -> Iterator[tuple[int, Hashable]]:
+        return zip(self.facts.cluster, self.labels, strict=True)
 
 
 def listed_once(trial: Trial) -> list[int]:

@@ -105,6 +105,17 @@ def test_a_merge_that_rounding_explains_is_not_blamed_with_one_that_it_does_not(
     ]
 
 
+def test_a_merge_is_blamed_whichever_point_stands_for_it():
+    report = verify([9, 0.1, 0.4, 0.41], [0, 0, 0, 0], 0.3, 1)
+    assert report.counts == {"cluster-is-connected": 2}
+
+
+def test_a_witness_rests_on_firm_pairs():
+    """Point 0 is within ε of 1 as well, but only just."""
+    report = verify([1e-12, 1, 0.5], [0, 1, 1], 1, 2)
+    assert [set(violation.points) for violation in report.violations] == [{0, 2}]
+
+
 def test_a_labelling_that_needs_a_pair_both_in_and_out_is_invalid():
     points = matrix(3, [(0, 1), (1, 2)], {(1, 2): 1 - 1e-12})
     report = verify(points, [0, 0, -1], 1, 3, metric="precomputed")

@@ -3,6 +3,7 @@
 import math
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -54,6 +55,8 @@ def test_no_overflow_or_underflow(scale, p, distance):
     [
         ({"metric": "minkowski", "p": 1.5}, (0, 0, 1), (1, 4, 1), 9 ** (2 / 3)),
         ({"metric": "minkowski", "p": 1.5}, (2, 2), (2, 2), 0),
+        ({"metric": "minkowski", "p": 1.5}, (0, 0), (1, 1), 2 ** (2 / 3)),
+        ({"metric": "minkowski", "p": math.inf}, (0, 0), (1, 1), 1),
         ({"metric": "minkowski", "p": 0.1}, (0, 0), (1e300, 1e-300), 1e300),
         ({"metric": "minkowski", "p": 1000}, (0, 0), (2, 2), 2 * 2**0.001),
         ({"metric": "cosine"}, (1, 0), (1, 1e-10), 5e-21),
@@ -101,7 +104,7 @@ def test_a_matrix_may_carry_rounding_errors():
         ([[0, -1], [-1, 0]], {"metric": "precomputed"}, "row 1, column 0 is negative"),
         ([[0, 1], [1, 2]], {"metric": "precomputed"}, "row 1, column 1 is 2, .*not similarities"),
         ([1, 2], {"metric": lambda a, b: a}, "row 0 to row 1 is 1, but 2 the other way"),
-        ([1, 2], {"metric": lambda a, b: a - b}, "rows 0 and 1: the metric's result is negative"),
+        ([1, 2], {"metric": lambda a, b: a - b}, "rows 0 and 1: .* result is negative: -1$"),
         ([1, 2], {"metric": lambda a, b: b - a}, "rows 1 and 0: the metric's result is negative"),
         ([1, 2], {"metric": lambda a, b: None}, "rows 0 and 1: the metric's result is None, not a"),
     ],
@@ -120,3 +123,42 @@ def test_a_sparse_matrix_leaves_out_the_far_pairs():
     graph = SimpleNamespace(shape=(3, 3), row=[0, 1], col=[1, 0], data=[0.5, 0.5])
     sparse = SimpleNamespace(tocoo=lambda: graph)
     assert dbscan(sparse, 1, 2, metric="precomputed").labels == [0, 0, -1]
+
+
+@pytest.mark.parametrize(
+    ("options", "name"),
+    [
+        ({"metric": "minkowski", "p": 3}, "minkowski (p = 3)"),
+        ({"metric": "sqeuclidean"}, "sqeuclidean"),
+        ({"metric": "infinity"}, "chebyshev"),
+        ({"metric": math.dist}, "dist"),
+        ({"metric": partial(math.dist)}, "custom"),
+    ],
+)
+def test_names(options, name):
+    assert Problem([], 1, 1, **options).metric.name == name
+
+
+def test_whole_powers_are_exact_up_to_64():
+    points = [(0, 0), (1, Fraction(1, 10**9))]
+    assert not Problem(points, 1, 1, metric="minkowski", p=64).within(0, 1)
+    assert Problem(points, 1, 1, metric="minkowski", p=65).within(0, 1)
+
+
+def test_the_limits_of_what_is_taken_for_rounding():
+    for there, back in ((10_000, 9_999), (9_999, 10_000)):
+        assert dbscan([[0, there], [back, 0]], 1, 1, metric="precomputed").labels == [0, 1]
+    assert dbscan([(90.00009, 0)], 1, 1, metric="great-circle").labels == [0]
+    assert dbscan([(0, 0)], 1, 1, metric="minkowski", p=0.1).labels == [0]
+
+
+def test_a_function_gets_an_arrays_own_rows():
+    class Rows(list):
+        ndim = 2
+
+        def tolist(self):
+            raise AssertionError("the rows are no longer arrays")
+
+    assert dbscan(Rows([(0, 0), (0, 1)]), 1, 2, metric=math.dist).labels == [0, 0]
+    with pytest.raises(TypeError, match=r"^points must be a sequence, not int"):
+        dbscan(3, 1, 2, metric=math.dist)

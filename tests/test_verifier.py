@@ -272,3 +272,12 @@ def test_no_points_one_point_and_eps_0(reference):
     assert not verify([1, 1], [N, N], 0, 2, reference=reference)
     empty = Convention(ball="open")
     assert not verify([1, 1], [0, 0], 0, 1, convention=empty, reference=reference)
+
+
+def test_the_reference_judge_does_without_the_engine(monkeypatch):
+    monkeypatch.delattr("refdbscan.engine.survey")
+    report = verify(LINE, RIGHT, 1, 4, reference=True)
+    assert (report.verdict, report.facts.kind(3)) == ("valid", "border")
+    assert report.labelling.labels == [0, 0, 0, 0, 1, 1, 1, None]
+    assert verify([0, 1], [N, N], 1, 2, reference=True).hints
+    assert dbscan(LINE, 1, 4, reference=True).labels == RIGHT
