@@ -65,15 +65,14 @@ def _judge(case: Case) -> Report:
     sure = exact
     if case.rounding:
         doubt = Doubt(problem, case.rounding, case.survey)
-        if doubt.pairs or doubt.sums:
-            involved = {p for points in broken.values() for p in points}
-            pairs = sorted(doubt.pairs, key=involved.isdisjoint)
-            report = replace(report, borderline=pairs, borderline_sums=doubt.sums)
-            firm = doubt.breaches(labelling, problem.convention)
-            if not firm:
-                return replace(report, verdict=Verdict.BORDERLINE)
-            if lasting := _lasting(exact, broken, firm):
-                broken, sure = lasting, replace(exact, facts=doubt.sure)
+        involved = {p for points in broken.values() for p in points}
+        pairs = sorted(doubt.pairs, key=involved.isdisjoint)
+        report = replace(report, borderline=pairs, borderline_sums=doubt.sums)
+        firm = doubt.breaches(labelling, problem.convention)
+        if not firm:
+            return replace(report, verdict=Verdict.BORDERLINE)
+        if lasting := _lasting(exact, broken, firm):
+            broken, sure = lasting, replace(exact, facts=doubt.sure)
 
     violations = [
         Witnesses(problem, exact.facts, sure if rule in rules.DEMANDS else exact).violation(rule, p)

@@ -91,7 +91,7 @@ def test_a_matrix_may_carry_rounding_errors():
     ("points", "options", "message"),
     [
         ([0], {"metric": "taxi"}, "unknown metric 'taxi': choose from euclidean, manhattan"),
-        ([0], {"p": 3}, "p is the power of the minkowski metric"),
+        ([0], {"p": 3}, "^p is the power of the minkowski metric"),
         ([0], {"metric": "minkowski", "p": 0.09}, "p must be at least 0.1, not 0.09"),
         ([0], {"metric": "minkowski", "p": math.nan}, "p is NaN"),
         ([(0, 0), (48.9, 2.4)], {"metric": "haversine"}, "row 1 has latitude 48.9, .*for degrees"),
@@ -148,7 +148,7 @@ def test_whole_powers_are_exact_up_to_64():
 def test_the_limits_of_what_is_taken_for_rounding():
     for there, back in ((10_000, 9_999), (9_999, 10_000)):
         assert dbscan([[0, there], [back, 0]], 1, 1, metric="precomputed").labels == [0, 1]
-    assert dbscan([(90.00009, 0)], 1, 1, metric="great-circle").labels == [0]
+    assert dbscan([(90 * 1.000001, 0)], 1, 1, metric="great-circle").labels == [0]
     assert dbscan([(0, 0)], 1, 1, metric="minkowski", p=0.1).labels == [0]
 
 
