@@ -11,6 +11,7 @@ from refdbscan.testing.cases import Case
 from refdbscan.testing.shapes import moved, scaled
 
 _FEW = 14  # points, up to which every small change is tried
+_MANY = 300  # points, beyond which none is moved: that could make a crowd, which is slow to ask
 
 
 def complexity(case: Case) -> tuple[Any, ...]:
@@ -50,11 +51,11 @@ class _Shrinker:
         while self.best.points and self.best is not before:
             before = self.best
             self.improve(_settings)
-            self.improve(_axes)
             self.cut(lambda p: self.best.points[p])
             self.cut(lambda p: p)
-            for moves in (_removals, _frames, _values):
-                self.improve(moves)
+            if len(self.best) <= _MANY:
+                for moves in (_axes, _removals, _frames, _values):
+                    self.improve(moves)
 
     def accepts(self, candidates: Iterable[Case]) -> bool:
         """Take the first that is plainer and still fails."""
@@ -78,7 +79,7 @@ class _Shrinker:
         run = len(self.best) // 2
         while run:
             start = 0
-            while start < len(self.best) and (start < 24 * run or len(self.best) < 200):
+            while start < len(self.best) and (start < 24 * run or len(self.best) <= _MANY):
                 case = self.best
                 rows = sorted(range(len(case)), key=order)
                 rest = case.keep(sorted(rows[:start] + rows[start + run :]))

@@ -56,7 +56,7 @@ class Triage:
             leads.append(replace(lead, finished=lead.finished or seconds is None))
         forest, marks = Forest(len(leads)), [self._marks(lead.best) for lead in leads]
         for one, other in combinations(range(len(leads)), 2):
-            if marks[one] & marks[other]:
+            if marks[one] & marks[other] or self._twins(leads[one], leads[other]):
                 forest.merge(one, other)
         faults: dict[int, list[_Lead]] = {}
         for root, lead in zip(forest.roots(), leads, strict=True):
@@ -86,7 +86,8 @@ class Triage:
             nonlocal best
             if not self.scope.admits(case):
                 return False
-            patience = self.examiner.limit(case) / (20 if hung else 1)
+            left = max(deadline - time.monotonic(), 1)
+            patience = min(self.examiner.limit(case) / (20 if hung else 1), left)
             attempt = self.examiner.ask(start.family, case, patience)
             if attempt.failed and self._kind(attempt) == kind:
                 best = attempt
@@ -105,6 +106,14 @@ class Triage:
         """Two counterexamples that have one of these in common show one fault."""
         marks = {_ALIKE.get(attempt.symptom, attempt.symptom)}
         return marks | {"precision"} if passes_as_float32(attempt, self.examiner.noise) else marks
+
+    def _twins(self, *leads: _Lead) -> bool:
+        """A faulty distance errs both ways: on a single pair, and in much the same families."""
+        one, other = ({attempt.family for attempt in lead.seen} for lead in leads)
+        return 2 * len(one & other) >= min(len(one), len(other)) and all(
+            best.report is not None and len(set(best.case.points)) == len(best.case) == 2
+            for best in (lead.best for lead in leads)
+        )
 
     def _failure(self, leads: list[_Lead]) -> Failure:
         lead = min(leads, key=lambda each: (self._fits(each.best), complexity(each.best.case)))

@@ -13,7 +13,15 @@ from functools import partial
 import pytest
 
 from refdbscan import Convention, dbscan, verify
-from refdbscan.testing import Case, assert_conforms, assert_valid, audit, conformance_tests, rounds
+from refdbscan.testing import (
+    Case,
+    assert_conforms,
+    assert_valid,
+    audit,
+    conformance_tests,
+    rounds,
+    shrinking,
+)
 from tests.testing import right, wrong
 from tests.testing.right import first_come
 
@@ -123,6 +131,12 @@ def test_a_large_case_that_there_is_no_time_to_shrink():
         assert part in str(card)
 
 
+def test_a_large_case_is_only_cut_and_never_moved():
+    case, offered = Case.of([[p, 1] for p in range(301)], 1, 1), []
+    assert shrinking.shrink(case, offered.append, math.inf)
+    assert {row for each in offered for row in each.points} == set(case.points)
+
+
 def test_a_case_that_needs_many_points_keeps_just_enough():
     def crowded(points, eps, min_pts):
         return first_come(points, eps, min_pts) if len(points) < 44 else []
@@ -170,6 +184,15 @@ def test_two_faults_are_two_failures():
     assert card.declare == {}
 
 
+def test_a_limit_is_not_suggested_when_it_would_not_help():
+    card = audit(wrong.crashes_when_all_is_noise, only=QUICK)
+    assert "declare" not in str(card)
+
+
+def test_a_distance_that_errs_both_ways_is_one_fault():
+    assert len(audit(wrong.whole_coordinates, only="near-misses").failures) == 1
+
+
 def test_lost_precision_is_one_fault_and_float32_is_suggested():
     only = ["near-misses", "offsets"]
     (failure,) = audit(wrong.float32_coordinates, only=only).failures
@@ -205,6 +228,7 @@ def test_a_crash_at_a_limit_suggests_declaring_it(allows, limit):
         (lambda *_: sys.exit(4), "crashed: SystemExit: 4"),
         (lambda points: [], "crashed: TypeError"),
         (lambda *_: None, "labels must be a sequence, not NoneType"),
+        (lambda *_: "oops", "returned        'oops'"),
         (lambda *_: itertools.count(), "labels for 1 point"),
         (lambda points, *_: [0.5] * len(points), "not a whole number"),
     ],
