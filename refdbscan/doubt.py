@@ -75,9 +75,10 @@ class Doubt:
 
     def slack(self, p: int | None = None) -> int | Fraction:
         """How far float arithmetic may miss the sum of the weights around p, or any such sum."""
-        weights, rounding = self.problem.weights, self.rounding
-        if not weights or not rounding:
+        weights = self.problem.weights
+        if not weights or not self.rounding:
             return 0
+        rounding = self.rounding.for_sums(self.problem)
         if rounding.sum_is_firm(
             set(weights.exact) if p is None else {weights.exact[q] for q in self.around(p)}
         ):

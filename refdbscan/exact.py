@@ -71,8 +71,8 @@ def show(value: Number) -> str:
     >>> show(2.0), show(0.1), show(Decimal("1.50")), show(Fraction(1, 3))
     ('2', '0.1', '1.50', '1/3')
     """
-    if isinstance(value, Fraction) and value.denominator > 1000:
-        value = float(value)
+    if isinstance(value, Fraction) and (value.denominator > 1000 or 1000 % value.denominator == 0):
+        value = _ROUGHLY.divide(*value.as_integer_ratio()) if abs(value) > 1e308 else float(value)
     return str(value).lower().removesuffix(".0")
 
 

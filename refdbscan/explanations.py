@@ -132,9 +132,7 @@ def explain(
 
 def _read_row(problem: Problem, value: Any, name: str) -> int:
     row = number(value, name)
-    if row != int(row) or int(row) not in problem.rows:
-        size = counted(len(problem.rows), "point")
-        raise ValueError(f"there is no row {show(row)}: the data has {size}, numbered from 0")
+    problem.check_row(row)
     return int(row)
 
 

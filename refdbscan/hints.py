@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from heapq import nsmallest
 from itertools import combinations, islice, repeat
 from typing import Any, TypeAlias
 
 from refdbscan import rules
 from refdbscan.doubt import Doubt
+from refdbscan.engine.space import magnitudes
 from refdbscan.facts import Facts, Survey
 from refdbscan.labels import Labelling
 from refdbscan.metrics import Minkowski, read_metric
@@ -57,6 +59,8 @@ class Case:
     labelling: Labelling
     rounding: Rounding | None
     survey: Survey
+    doubt: Doubt | None = None
+    """What the verdict found out about rounding, if it looked."""
 
     def convention(self, reading: Reading) -> Convention:
         """The convention, with a reading's changes."""
@@ -70,6 +74,8 @@ class Retrial:
     def __init__(self, case: Case, most_surveys: float = math.inf) -> None:
         self.case, self._most_surveys = case, most_surveys
         self._doubts: dict[frozenset[tuple[str, Any]], Doubt] = {}
+        if case.doubt:
+            self._doubts[frozenset()] = case.doubt
 
     def breaches(self, reading: Reading) -> rules.Breaches | None:
         """What is wrong under a reading, however rounding falls; None if no survey is left."""
@@ -113,7 +119,7 @@ def _changes(case: Case, facts: Facts) -> Iterator[tuple[str, Any]]:
     """The single changes that are worth a try."""
     problem, labelling = case.problem, case.labelling
     pointless = {*vars(problem.convention).items(), ("metric", problem.metric.name)}
-    if case.rounding is None or case.rounding.bits < 53:
+    if case.rounding is None or case.rounding.bits < 53 or not _fits_float32(problem):
         pointless.add(("tolerance", FLOAT32))
     for change in _CLAUSES:
         if change not in pointless and (
@@ -126,11 +132,21 @@ def _changes(case: Case, facts: Facts) -> Iterator[tuple[str, Any]]:
         yield from (("noise", mark) for mark in tried - {None} if str(mark) != str(labelling.noise))
 
 
+def _fits_float32(problem: Problem) -> bool:
+    """Would float32 still tell near from far here? If not, it would excuse any labelling."""
+    blur = Rounding(Fraction(FLOAT32)).margin(problem)
+    if isinstance(problem.metric, Minkowski) and isinstance(problem.points, Points):
+        blur += Fraction(max(magnitudes(problem.points))) / 2**23
+    return blur * 100 <= problem.eps
+
+
 def _hint(case: Case, reading: Reading) -> Hint:
     clauses = (_CLAUSES.get(change, f"{change[1]!r:.60} means noise") for change in reading.items())
     options = {name: value for name, value in reading.items() if name not in CONVENTIONS}
     if reading.keys() & CONVENTIONS:
         options["convention"] = case.convention(reading)
+    if "metric" in reading and case.problem.metric.name.startswith("minkowski"):
+        options["p"] = None
     return Hint(f"valid if {' and '.join(clauses)}", options)
 
 
@@ -151,15 +167,15 @@ class Excerpt:
             weights=weights and Column([weights.exact[p] for p in rows], ""),
         )
         given = Labelling([labelling.given[p] for p in rows], labelling.noise)
-        self._retrial = Retrial(replace(case, problem=problem, labelling=given))
+        self._retrial = Retrial(replace(case, problem=problem, labelling=given, doubt=None))
 
     def refutes(self, reading: Reading) -> bool:
         """Cutting points away breaks no demand, and no local limit far from the cut."""
         problem = self._retrial.case.problem
-        squared = reading.get("metric", problem.metric.name) == "sqeuclidean"
-        radius = math.sqrt(problem.eps) if squared else float(problem.eps)
-        boxy = "metric" in reading or problem.metric.name != "euclidean"
-        radius *= 1.01 * (math.sqrt(self._dims) if boxy else 1)
+        metric = read_metric(reading["metric"]) if "metric" in reading else problem.metric
+        assert isinstance(metric, Minkowski)
+        radius = math.sqrt(problem.eps) if metric.name == "sqeuclidean" else float(problem.eps)
+        radius *= 1.01 * math.sqrt(self._dims if metric.p > 2 else 1)  # as a Euclidean distance
         steps: dict[rules.Rule, float] = {rules.border_is_noise: 1, rules.noise_is_unclustered: 2}
         return any(
             rule in rules.DEMANDS

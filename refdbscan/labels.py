@@ -39,7 +39,7 @@ def read_labelling(problem: Problem, labels: Any, noise: Any = -1, core: Any = N
     claimed = None if core is None else _read_core(problem, core)
     labels = dense(labels)
     if tuple(getattr(labels, "shape", ())) == (len(problem.rows), 1):
-        labels = labels[:, 0]
+        (labels,) = labels.T.tolist()
     items = listed(labels, "labels")
     if _is_group(noise) or (items and _is_group(items[0])):
         return replace(_read_groups(problem, items, noise), core=claimed)

@@ -205,8 +205,9 @@ def between(metric: Metric, a: Any, b: Any, p: int, q: int) -> Fraction:
 
 def _check_symmetry(a: int, b: int, there: float, back: float, eps: float) -> None:
     if abs(there - back) > ASYMMETRY * max(there, back, eps):
+        one, other = ("not stored" if d == sys.float_info.max else show(d) for d in (there, back))
         raise ValueError(
-            f"the distance from row {a} to row {b} is {show(there)}, but {show(back)} the other"
+            f"the distance from row {a} to row {b} is {one}, but {other} the other"
             " way: DBSCAN is defined for symmetric distances only"
         )
 

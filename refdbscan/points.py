@@ -80,6 +80,8 @@ def dense(data: Any) -> Any:
 
 def dtypes(data: Any) -> set[str]:
     """The names of the number types in an array or a data frame, such as 'float32'."""
+    if type(data) in (list, tuple) and data:  # of arrays or of their scalars, perhaps
+        return dtypes(data[0])
     kinds = [data.dtype] if hasattr(data, "dtype") else getattr(data, "dtypes", ())
     return {str(kind).lower().rpartition(".")[2] for kind in kinds}
 
@@ -88,6 +90,8 @@ def read_points(data: Any) -> Points:
     """Points from a sequence of rows, a flat sequence of numbers, an array or a data frame."""
     if isinstance(data, Points):
         return data
+    if hasattr(data, "columns") and hasattr(data, "items") and all(data.shape):
+        return Points([column.tolist() for _, column in data.items()])  # each in its own type
     data = dense(data)
     if getattr(data, "ndim", None) == 2 and all(data.shape):
         return Points(data.T.tolist())

@@ -68,7 +68,7 @@ class Problem:
         self.min_pts, self.convention = int(least), convention
         self.metric = read_metric(metric, p)
         self.points: Points | list[Any] = self.metric.read(points, self.eps)
-        self.dtypes = dtypes(points)
+        self.dtypes, self.weight_dtypes = dtypes(points), dtypes(weights)
         self.rows = range(len(self.points))
         self.weights = None if weights is None else self._read_weights(weights)
         self.memo: dict[Any, Any] = {}
@@ -84,6 +84,12 @@ class Problem:
         if length != size:
             cause = f"row {length} has none" if length < size else f"there is no row {size}"
             raise ValueError(f"{counted(length, noun)} for {counted(size, 'point')}: {cause}")
+
+    def check_row(self, p: Number) -> None:
+        """Refuse a number that is no point."""
+        if p != int(p) or int(p) not in self.rows:
+            size = counted(len(self.rows), "point")
+            raise ValueError(f"there is no row {show(p)}: the data has {size}, numbered from 0")
 
     def within(self, p: int, q: int) -> bool:
         """Is q within ε of p? Decided exactly."""
@@ -131,6 +137,7 @@ def remembered(function: Callable[[Problem, int], T]) -> Callable[[Problem, int]
     @functools.wraps(function)
     def recall(problem: Problem, p: int) -> T:
         if (function, p) not in problem.memo:
+            problem.check_row(p)
             problem.memo[function, p] = function(problem, p)
         answer: T = problem.memo[function, p]
         return answer

@@ -1,9 +1,11 @@
 """Which pairs correct floating-point code may decide either way. See spec/numbers.md."""
 
 import math
-from collections.abc import Iterable
+import sys
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from operator import sub
 from typing import Any
 
@@ -29,7 +31,7 @@ class Rounding:
 
     tolerance: Fraction
 
-    @property
+    @cached_property
     def bits(self) -> int:
         """The significant bits of the type: float32 from a tolerance of 1e-6, else float64."""
         return 24 if float(self.tolerance) >= 1e-6 else 53
@@ -37,8 +39,10 @@ class Rounding:
     def round(self, value: Number) -> float:
         """The value with only as many significant bits as the type has."""
         significand, exponent = math.frexp(value)
-        kept = min(round(significand * 2**self.bits), 2**self.bits - (exponent == 1024))
-        return math.ldexp(max(kept, -(2**self.bits) + (exponent == 1024)), exponent - self.bits)
+        kept = round(significand * 2**self.bits)
+        if exponent == sys.float_info.max_exp:  # rounding up could overflow
+            kept = int(significand * 2**self.bits)
+        return math.ldexp(kept, exponent - self.bits)
 
     def margin(self, problem: Problem) -> Fraction:
         """How far a computed distance may be from ε and still fall on the other side."""
@@ -51,7 +55,7 @@ class Rounding:
 
     def borderline(self, problem: Problem, p: int, q: int) -> bool:
         """May correct code decide this pair either way?"""
-        if p == q:
+        if p == q or (problem.eps == 0 and problem.convention.ball == "open"):
             return False
         a, b = (problem.points[row] for row in sorted((p, q)))
         readings = [(a, b)]
@@ -87,6 +91,8 @@ class Rounding:
         distance = metric.reduced(a, b)
         if distance == metric.level(eps) and self._firm_tie(problem, a, b):
             return problem.convention.ball == "closed"
+        if isinstance(metric, Sphere) and a == b:
+            return True
         if metric.level(max(eps - margin, Fraction(0))) <= distance <= metric.level(eps + margin):
             return None
         return distance < metric.level(eps)
@@ -100,26 +106,37 @@ class Rounding:
             return self.small_multiples([problem.eps])
         if isinstance(metric, Minkowski) and metric.p in (1, 2, math.inf):
             gaps = map(sub, map(Fraction, a), map(Fraction, b))
-            return self.small_multiples([problem.eps, *gaps])
+            # Euclidean code may square the coordinates themselves, and not their differences.
+            return self.small_multiples([problem.eps, *gaps], a + b if metric.p == 2 else ())
         return a == b and not isinstance(metric, Cosine)
 
-    def small_multiples(self, values: Iterable[Number]) -> bool:
-        """Are they all multiples of one power of two, so small that their squares are exact?"""
-        multiples, denominator = wholes(values)
+    def small_multiples(self, values: Collection[Number], others: Iterable[Number] = ()) -> bool:
+        """Are all multiples of one power of two, and the values so small that squares are exact?"""
+        multiples, denominator = wholes([*values, *others])
         common = math.gcd(*multiples) or 1
-        largest = max(map(abs, multiples), default=0) // (common & -common)
-        return denominator.bit_count() == 1 and largest <= 2 ** (self.bits // 2)
+        largest = max(map(abs, multiples[: len(values)]), default=0) // (common & -common)
+        return not largest or (denominator.bit_count() == 1 and largest <= 2 ** (self.bits // 2))
+
+    def for_sums(self, problem: Problem) -> "Rounding":
+        """The arithmetic in which weights are added, which may be their own narrow type."""
+        own = default_tolerance(problem.weight_dtypes)
+        return Rounding(max(self.tolerance, Fraction(own))) if own > FLOAT64 else self
 
     def sum_is_firm(self, weights: set[Number]) -> bool:
         """Does float arithmetic add these weights with no error?"""
         return self.small_multiples(weights) or all(weight == int(weight) for weight in weights)
 
 
+def default_tolerance(dtypes: set[str]) -> float:
+    """The tolerance for the widest of these number types, which is what code computes in."""
+    narrow = {"float32": FLOAT32, "float16": FLOAT16}
+    return min((narrow.get(dtype, FLOAT64) for dtype in dtypes), default=FLOAT64)
+
+
 def read_tolerance(tolerance: Any, problem: Problem) -> Rounding | None:
     """The rounding that the caller allows, or that the points' type calls for; None if strict."""
     if tolerance is None:
-        narrow = {"float32": FLOAT32, "float16": FLOAT16}
-        tolerance = max((narrow.get(dtype, FLOAT64) for dtype in problem.dtypes), default=FLOAT64)
+        tolerance = default_tolerance(problem.dtypes)
     share = number(tolerance, "tolerance")
     if not 0 <= share < 1:
         raise ValueError(f"tolerance is a share of ε, from 0 to below 1, not {show(share)}")

@@ -65,6 +65,7 @@ def _judge(case: Case) -> Report:
     sure = exact
     if case.rounding:
         doubt = Doubt(problem, case.rounding, case.survey)
+        case = replace(case, doubt=doubt)
         involved = {p for points in broken.values() for p in points}
         pairs = sorted(doubt.pairs, key=involved.isdisjoint)
         report = replace(report, borderline=pairs, borderline_sums=doubt.sums)

@@ -1,5 +1,6 @@
 """For each broken rule, a few points and a sentence that a person can check by hand."""
 
+import sys
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -46,6 +47,8 @@ def located(problem: Problem, p: int) -> str:
 def apart(problem: Problem, p: int, q: int) -> str:
     """The distance between two points, with enough digits to show which side of ε it is on."""
     distance, eps = problem.distance(p, q), float(problem.eps)
+    if distance >= sys.float_info.max > eps:  # too far for a float, or left out of a sparse matrix
+        return f"more than {show(problem.eps)}"
     if f"{distance:.6g}" != f"{eps:.6g}":
         return f"{distance:.6g}"
     excess = problem.reduced(p, q) - problem.metric.level(Fraction(problem.eps))
@@ -62,7 +65,9 @@ def crowd(problem: Problem, facts: Facts, p: int) -> str:
     rows = [q for q in facts.graph.neighbours(p) if itself or q != p]
     amount = counted(len(rows), "point" if itself else "other point")
     if problem.weights is not None:
-        amount = f"a weight of {show(sum(problem.weight(q, around=p) for q in rows))}"
+        total = sum(problem.weight(q, around=p) for q in rows)
+        hair = "just under " * (total < problem.min_pts and show(total) == show(problem.min_pts))
+        amount = f"a weight of {hair}{show(total)}"
     nearer = "within" if problem.convention.ball == "closed" else "closer than"
     return f"{amount} {nearer} ε = {show(problem.eps)}" + (f" ({listing(rows)})" if rows else "")
 

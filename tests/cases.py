@@ -44,11 +44,25 @@ def random_problem(rng, size):
     rows = [
         [rng.randint(-side, side) + jitter * rng.random() for _ in range(dims)] for _ in range(size)
     ]
-    eps = rng.choice([0, 1, 1, 1, 2, 2, 3, math.sqrt(2), math.nextafter(1, 0), rng.uniform(0.5, 4)])
+    eps = rng.choice(
+        [0, 1, 1, 1, 2, 2, 3, 5, math.sqrt(2), math.nextafter(1, 0), rng.uniform(0.5, 4)]
+    )
     options = {"metric": kind}
     if kind == "norm":
         options = rng.choice(NORMS[:1] * 4 + NORMS)
-        scales = [1, 1, 1, 0.1, 0.25, Decimal("0.1"), Fraction(1, 3), 1e-300, 1e300, 2.0**-1070]
+        scales = [
+            1,
+            1,
+            1,
+            0.1,
+            0.25,
+            Decimal("0.2"),
+            Decimal("0.1"),
+            Fraction(1, 3),
+            1e-300,
+            1e300,
+            2.0**-1070,
+        ]
         scale = rng.choice(scales)
         offsets = [rng.choice([0, 0, 0, 10**3, -(10**7), 10**15, 10**19]) for _ in range(dims)]
         cast = type(scale) if jitter == 0 or scale != 1 else float

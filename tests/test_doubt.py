@@ -162,3 +162,12 @@ def test_a_negative_borderline_neighbour_may_unmake_a_core_point():
     assert not verify([0, 1 + 1e-12], [-1, -1], 1, 2, weights=[3, -1]).ok
     optional = Convention(border="optional")
     assert not verify([0, 1 + 1e-12], [0, 0], 1, 2, weights=[1, -1], convention=optional).ok
+
+
+def test_float32_weights_are_added_in_float32():
+    class Single(list):
+        dtype = "float32"
+
+    weights = [0.10000000149011612, 0.8999999761581421]
+    assert verify([0, 0], [0, 0], 1, 1, weights=Single(weights)).verdict == "borderline"
+    assert verify([0, 0], [0, 0], 1, 1, weights=weights).verdict == "invalid"

@@ -79,3 +79,17 @@ def test_on_large_data_only_a_few_readings_get_a_survey(monkeypatch):
     monkeypatch.setattr("refdbscan.hints.LARGE", 3)
     assert "valid if the arithmetic is float32" not in map(str, verify(*case).hints)
     assert "valid if the ball is open" in map(str, verify([0, 1] * 2, [-1] * 4, 1, 3).hints)
+
+
+def test_float32_is_not_offered_where_it_would_excuse_anything():
+    timestamps = [1.7e9 + 5 * step for step in range(12)]
+    assert "float32" not in str(verify(timestamps, [0] * 12, 1, 3))
+    assert "float32" in str(
+        verify([[0, 1.00001], [1.00001, 0]], [0, 0], 1, 2, metric="precomputed")
+    )
+
+
+def test_a_hints_options_replace_the_callers():
+    case = {"points": [(0, 0), (1, 1)], "labels": [0, 0], "eps": 1, "min_pts": 2}
+    case |= {"metric": "minkowski", "p": 3}
+    assert verify(**case | verify(**case).hints[0].options).ok

@@ -67,9 +67,6 @@ class Array:
     def __init__(self, rows):
         self.rows, self.ndim, self.shape = rows, 2, (len(rows), len(rows[0]))
 
-    def __getitem__(self, index):
-        return [row[index[1]] for row in self.rows]
-
     def tolist(self):
         return self.rows
 
@@ -81,7 +78,7 @@ class Array:
 @pytest.mark.parametrize("method", ["to_numpy", "toarray"])
 def test_arrays_are_taken_by_duck_typing(method):
     array = Array([[0.0, 0.0], [0.0, 1.00001]])
-    holder = type("Holder", (), {method: lambda _: array, "dtypes": ["int64", "float32"]})
+    holder = type("Holder", (), {method: lambda _: array, "dtypes": ["float32"] * 2})
     assert verify(holder(), Array([[0], [0]]), 1, 2).verdict == "borderline"
     assert Problem([range(2), range(1, 3)], 1, 1).points[1] == (1, 2)
 

@@ -71,3 +71,19 @@ def test_a_sparse_graph_of_distances():
     labels = DBSCAN(eps=0.12, min_samples=4, metric="precomputed").fit_predict(graph)
     assert labels.max() > 0
     assert verify(graph, labels, 0.12, 4, metric="precomputed").verdict == "valid"
+
+
+def test_the_default_call_on_ties_between_decimals():
+    sepals = datasets.load_iris().data[:, :2]
+    for points, eps, min_pts in ([[1.6], [2.6]], 1, 2), (sepals, 0.5, 14), (sepals, 0.5, 17):
+        labels = DBSCAN(eps=eps, min_samples=min_pts, algorithm="brute").fit_predict(points)
+        assert verify(points, labels, eps, min_pts).ok
+
+
+def test_each_column_of_a_frame_keeps_its_type():
+    frame = pytest.importorskip("pandas").DataFrame
+    nanoseconds = frame({"t": 17 * 10**17 + np.array([0, 100, 200]), "x": np.zeros(3)})
+    assert dbscan(nanoseconds, 50, 2).labels == [-1, -1, -1]
+    seconds = frame({"t": 1.7e9 + np.arange(12) * 5.0, "x": np.zeros(12, "f4")})
+    assert verify(seconds, [0] * 12, 1, 3).verdict == "invalid"
+    assert verify(list(np.float32([[0.1], [0.4]])), [0, 0], 0.3, 2).verdict == "borderline"

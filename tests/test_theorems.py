@@ -202,3 +202,9 @@ class TestTraps:
     def test_either_cluster_may_have_the_shared_point(self):
         for shared in (0, 1):
             assert verify(LINE[:7], [0, 0, 0, shared, 1, 1, 1], 1, 4).verdict == "valid"
+
+
+@pytest.mark.parametrize("row", [-1, 8])
+def test_a_source_must_be_a_point(row):
+    with pytest.raises(ValueError, match=f"there is no row {row}: the data has 8 points"):
+        d.is_core(Problem(LINE, 1, 4), row)

@@ -244,7 +244,7 @@ def test_sentences_follow_the_convention_and_the_weights():
         report
     )
     report = verify(["a", "b"], [N, N], 1, 2, weights=[1.5, 0.75], metric=lambda a, b: a != b)
-    assert "Point 0 has a weight of 9/4 within ε = 1 (0, 1), so it is a core" in str(report)
+    assert "Point 0 has a weight of 2.25 within ε = 1 (0, 1), so it is a core" in str(report)
 
 
 def test_a_distance_is_shown_on_the_right_side_of_eps():
@@ -281,3 +281,9 @@ def test_the_reference_judge_does_without_the_engine(monkeypatch):
     assert report.labelling.labels == [0, 0, 0, 0, 1, 1, 1, None]
     assert verify([0, 1], [N, N], 1, 2, reference=True).hints
     assert dbscan(LINE, 1, 4, reference=True).labels == RIGHT
+
+
+def test_a_number_that_a_float_cannot_show_is_put_in_words():
+    report = verify([0] * 10, [0] * 10, 1, 7, weights=[0.7] * 10, tolerance=0)
+    assert "a weight of just under 7 within" in str(report)
+    assert "more than 1 away" in str(verify([-1e308, 1e308], [0, 0], 1, 1))

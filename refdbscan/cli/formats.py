@@ -25,7 +25,8 @@ def read_text(path: str) -> str:
     if text.count("\0", 0, 200) > 1 or text.startswith(("\\xff\\xfe", "\\xfe\\xff")):
         raise ValueError(
             f"{source_of(path)} is not plain text (it may be UTF-16, a workbook, an array or an"
-            " archive): save it as CSV in UTF-8"
+            " archive): save it as CSV in UTF-8 with every digit, as numpy.savetxt does by"
+            " default, or pass an array to refdbscan in Python"
         )
     return text
 

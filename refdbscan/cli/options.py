@@ -121,7 +121,7 @@ def spell(options: dict[str, Any]) -> str:
     >>> spell({"convention": Convention(ball="open", counts_self=False), "noise": 0})
     '--ball open --no-count-self --noise 0'
     """
-    return " ".join(_flag(name, value) for name, value in options.items())
+    return " ".join(_flag(name, value) for name, value in options.items() if value is not None)
 
 
 def _flag(name: str, value: Any) -> str:

@@ -11,7 +11,7 @@ SAMPLE = 200  # the rows that decide what a column holds
 
 _LABEL = (
     r"(.*[ ._-])?(labels?|class(es)?|clusters?)([ ._-]?(id|no|number|label|name))?_?"
-    r"|target|species|category|group|assignment|membership"
+    r"|(y_)?pred(s|icted|ictions?)?|target|species|category|group|assignment|membership"
 )
 _ID = r"id|name|#|row[ ._]?names?|unnamed: 0|.*[ ._-]id|(?-i:.*[a-z]I[dD])"
 _ID_OR_MEASURE = r"idx|key|n[or]\.?|row|(.*[ ._-])?index"  # row and col; a refractive index

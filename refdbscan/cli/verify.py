@@ -102,10 +102,22 @@ def _load(args: Namespace) -> tuple[Dataset, Answer]:
         data = load_points(args)
         with stage("reading the labels"):
             answer = labelfile.from_file(data, args)
+        if not args.columns:
+            _refuse_labels_as_coordinates(data, answer)
     if args.core:
         answer = replace(answer, core=labelfile.read_core(args.core, len(data.lines)))
     inputs = data.inputs + [path for path in (args.labels, args.core) if path]
     return replace(data, notes=[*data.notes, answer.note], inputs=inputs), answer
+
+
+def _refuse_labels_as_coordinates(data: Dataset, answer: Answer) -> None:
+    """The last of several columns may be the labels again, under any name."""
+    last = data.points.columns[-1].floats
+    if len(data.names) > 1 and len(last) >= 20 and last == answer.labels and len(set(last)) > 1:
+        raise ValueError(
+            f"{data.source}: {data.names[-1]} holds the same numbers as the labels, and is"
+            " probably no coordinate; name the coordinates with --columns"
+        )
 
 
 def _named_rows(report: Report) -> list[int]:

@@ -1,14 +1,14 @@
 """A k-d tree that is built only where it is looked at, and the search for one close pair."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import product
 from operator import mul, sub
 from typing import TypeAlias
 
 from refdbscan.engine.referee import Referee
-from refdbscan.engine.space import ULP, Measure, Space, Vector
+from refdbscan.engine.space import ULP, Measure, Space, Vector, norm
 from refdbscan.facts import Pair
 from refdbscan.problem import Problem
 
@@ -81,7 +81,7 @@ def contact(
 
     def too_far(left: Box, right: Box) -> bool:
         apart = left.gap(right, measure) > outer
-        return apart or (space.power == 2 and _walled_off(left, right, outer))
+        return apart or (space.power >= 1 and _walled_off(left, right, space.power, outer))
 
     for (a, p), (b, q) in facing(referee.problem, measure, (these, those), too_far):
         d = measure(a, b)
@@ -90,7 +90,7 @@ def contact(
     return None
 
 
-def _walled_off(left: Box, right: Box, outer: float) -> bool:
+def _walled_off(left: Box, right: Box, power: float, outer: float) -> bool:
     """Does a slab thicker than `outer` part the points? Boxes are slow to see a slanted one.
 
     A few steps of Gilbert's algorithm turn a line from one set to the other square to the slab.
@@ -103,19 +103,21 @@ def _walled_off(left: Box, right: Box, outer: float) -> bool:
         for box in (left, right)
     )
     error = 32 * ULP * (len(origin) + 2) ** 2
-    line = those[0]
+    dual = math.inf if power == 1 else 1 / (1 - 1 / power)  # this norm scales the slab's thickness
+    length, scale = (partial(norm(each, len(origin)), (0,) * len(origin)) for each in (power, dual))
+    line = tuple(those[0])
     for _ in range(3):
-        if math.hypot(*line) <= 1:
+        if length(line) <= 1:
             break
         along = partial(_dot, line)
         shortest = list(map(sub, min(those, key=along), max(these, key=along)))
-        if along(shortest) > math.hypot(*line) * (1 + error):
+        if along(shortest) > scale(line) * (1 + error):
             return True
         step = list(map(sub, shortest, line))
-        share = min(-along(step) / (_dot(step, step) or 1), 1)
-        line = [x + share * dx for x, dx in zip(line, step)]
+        share = min(max(-along(step) / (_dot(step, step) or 1), 0), 1)
+        line = tuple(x + share * dx for x, dx in zip(line, step))
     return False
 
 
-def _dot(a: list[float], b: list[float]) -> float:
+def _dot(a: Sequence[float], b: Sequence[float]) -> float:
     return math.fsum(map(mul, a, b))

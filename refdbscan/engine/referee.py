@@ -4,8 +4,7 @@ import math
 from collections.abc import Callable, Hashable
 from decimal import MAX_PREC, Context, Decimal
 from fractions import Fraction
-from functools import cached_property
-from typing import Any
+from functools import cached_property, lru_cache
 
 from refdbscan.engine.space import Space
 from refdbscan.exact import Number, wholes
@@ -69,12 +68,17 @@ class Referee:
             return lambda p, q: (p, q)
         if not isinstance(self.problem.metric, Minkowski):
             return lambda p, q: (points[p], points[q])
-        views: list[Any] = [column.exact for column in points.columns]
-        if rounding and rounding.bits < 53:
-            views += [list(map(rounding.round, column.floats)) for column in points.columns]
-        elif rounding:
-            views += [column.floats for column in points.columns if column.rounded]
-        return lambda p, q: tuple([_difference(view[p], view[q]) for view in views])
+        exact = [column.exact for column in points.columns]
+        if not rounding:
+            return lambda p, q: tuple([_difference(x[p], x[q]) for x in exact])
+        rounded = lru_cache(_REMEMBERED)(rounding.round)
+        moved = [c.floats for c in points.columns if c.rounded or rounding.bits < 53]
+        eps = [self.problem.eps]  # a tie's firmness turns on the coordinates too
+        on_grid = lru_cache(_REMEMBERED)(lambda x: rounding.small_multiples(eps, [x]))
+        return lambda p, q: tuple(
+            [(_difference(a := x[p], x[q]), on_grid(a)) for x in exact]
+            + [(_difference(a := rounded(x[p]), rounded(x[q])), on_grid(a)) for x in moved]
+        )
 
 
 def _difference(a: Number, b: Number) -> Number:
@@ -102,8 +106,8 @@ class Tally:
             self.weights = list(map(table.__getitem__, problem.weights.exact))
         self.weighted = problem.weights is not None
         self.counts_self = problem.convention.counts_self
-        # A count may stop here, unless a negative weight could bring it down again.
-        self.enough = math.inf if self.weighted and min(self.weights) < 0 else self.need
+        # A count may stop here: all the negative weights could not bring it below the need.
+        self.enough = self.need - (sum(w for w in self.weights if w < 0) if self.weighted else 0)
 
     def in_order(self, rows: list[int]) -> list[int]:
         """The weights, in the order of these rows."""

@@ -79,3 +79,12 @@ def test_an_error_about_a_row_gives_its_line(command):
 def test_labels_may_follow_the_options_or_come_from_standard_input(command):
     assert command("verify p --eps 2 --min-pts 4 -", stdin="0 0 0 0 1 1 1", p=LINE).code == 0
     assert "only one file" in command("verify - - --eps 2 --min-pts 4").err
+
+
+@pytest.mark.parametrize("name", ["pred", "mine"])
+def test_a_copy_of_the_labels_is_not_taken_for_a_coordinate(command, name):
+    labels = [0] * 19 + [-1]
+    table = f"x,{name}\n" + "".join(f"{0.5 - 9 * label},{label}\n" for label in labels)
+    code, _, err = command(VERIFY, p=table, l="\n".join(map(str, labels)))
+    assert (code, "--columns" in err) == ((0, False) if name == "pred" else (2, True))
+    assert command(VERIFY + "--columns x").code == 0

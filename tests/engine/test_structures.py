@@ -43,7 +43,7 @@ def test_a_slanted_wall(scale, gap, walled):
             )
         )
 
-    assert boxes._walled_off(line(0, 0.1, 0, 1.5), line(gap, 0.9, 0.2, 2), scale) == walled
+    assert boxes._walled_off(line(0, 0.1, 0, 1.5), line(gap, 0.9, 0.2, 2), 2, scale) == walled
 
 
 def test_strips():
@@ -159,6 +159,8 @@ def test_when_equal_float_distances_are_equal_distances(points, eps, options, to
         ([1.0, 0.0, 1.0, -1e-20], 0),
         ([Fraction(1, 3), Fraction(4, 3), Fraction(-1, 3), Fraction(4, 3)], 0),
         (list(map(Decimal, ["0.5", "1.5", "0.1", "1.1"])), 1e-9),
+        ([2.0, 3.0, 2.1, 3.1], 1e-9),
+        ([2.0, 3.0, 2 + 2**-20, 3 + 2**-20], 1e-4),
         ([0.5, 1.5, 2**24 + 0.5, 2**24 + 1.5], 1e-4),
     ],
 )

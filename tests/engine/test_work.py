@@ -40,6 +40,9 @@ SHAPES = {
     "weighted": (box(4, 4), {"weights": [0.7] * SIZE}, 8010, 0),
     "two piles": (lambda rng: lambda p: [p % 2 * (1 + 2**-52), 0], {}, 4018, 1),
     "two slanted lines": (slanted, {}, 3016, 0),
+    "slanted, manhattan": (slanted, {"metric": "manhattan", "eps": 1.25}, 3016, 0),
+    "slanted, chebyshev": (slanted, {"metric": "chebyshev", "eps": 1 / 1.4}, 3023, 0),
+    "one negative weight": (box(4, 4), {"weights": [-2] + [1] * (SIZE - 1)}, 7031, 0),
     "two rings": (
         lambda rng: lambda p: [(1 + p % 2 * 1.001) * f(p) for f in (math.cos, math.sin)],
         {},
