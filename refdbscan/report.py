@@ -26,7 +26,8 @@ class Verdict(StrEnum):
     INVALID = "invalid"
 
 
-def _as_keywords(options: dict[str, Any]) -> str:
+def as_keywords(options: dict[str, Any]) -> str:
+    """Options as they are written in Python."""
     return ", ".join(f"{name}={value!r}" for name, value in options.items())
 
 
@@ -61,7 +62,7 @@ class Report:
         """Other readings of DBSCAN that would accept the labelling. Worked out when first read."""
         return self.diagnose()
 
-    def text(self, spell: Callable[[dict[str, Any]], str] = _as_keywords) -> str:
+    def text(self, spell: Callable[[dict[str, Any]], str] = as_keywords) -> str:
         """The report in words. `spell` writes the options that a hint names."""
         parts = [f"{self.verdict}: {self.problem}"]
         for rule, total in self.counts.items():

@@ -46,12 +46,10 @@ class Chart:
         slack: float,
         strays: frozenset[int] = frozenset(),
     ) -> None:
-        self.columns, self.strays = columns, strays
-        """The distance from one stray to another is wrong."""
+        self.columns, self.strays = columns, strays  # the distance between two strays is wrong
         self.vectors: list[Vector] = list(zip(*columns))
         self.measure: Measure = _powers(power) if 0 < power < 1 else norm(power, len(columns))
-        self.bounds_axes = power >= 1
-        """Is a distance at least the difference along each axis?"""
+        self.bounds_axes = power >= 1  # a distance is at least the difference along each axis
         self.blur = Blur(8 * ULP * (len(columns) + 8), 4 * slack)
 
 

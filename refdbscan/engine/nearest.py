@@ -50,8 +50,8 @@ class _Search:
         self.problem, self.exact, tally = problem, exact, Tally(problem)
         self.weighted, self.weights, self.total = tally.weighted, tally.weights, sum(tally.weights)
         own = repeat(0, len(self.weights)) if tally.counts_self else self.weights
+        # What each point's neighbours must weigh, with itself among them.
         self.needs = [tally.need + weight for weight in own]
-        """What each point's neighbours must weigh, with itself among them."""
         self.copies: Counter[int] = Counter()
         self.found: dict[int, int] = {}
 

@@ -50,7 +50,7 @@ class Referee:
         largest = 2 ** (self.rounding.bits if self.rounding else 53)
         return (
             metric.p in (1, 2, math.inf)
-            and 0 < self.problem.eps <= 2**11
+            and self.problem.eps <= 2**11
             and all(
                 column.floats is placed
                 and not column.rounded

@@ -68,9 +68,13 @@ class Command:
             reply = process.exchange(request, protocol.reply_pattern(self._asked), seconds)
         except NotStarted as error:
             raise Death(str(error)) from None
-        except (Crash, Timeout):
+        except Crash:
             self._end(0)
             raise
+        except Timeout as error:
+            self._end(0)
+            wanted = f"The reply is a flushed line that begins 'refdbscan {self._asked} '."
+            raise Timeout(f"{error}\n{wanted}") from None
         return protocol.read_reply(reply, len(case))
 
     def stop(self) -> None:
@@ -92,7 +96,10 @@ class Isolated(Command):
     def __init__(self, target: str, scope: Scope, startup: float) -> None:
         self.module, _, self.function = target.rpartition(":")
         if not self.module or not all(map(str.isidentifier, self.function.split("."))):
-            raise ValueError(f"{target!r} is not of the form module:function or file.py:function")
+            raise ValueError(
+                f"{target!r} is not of the form module:function or file.py:function;"
+                " for a program, use --command"
+            )
         code = (
             f"import sys; sys.path.append({str(Path(__file__).parents[2])!r});"
             " from refdbscan.testing.serve import main;"

@@ -14,7 +14,7 @@ from refdbscan.testing.answers import Death, Timeout
 
 MOST_IN_LINE = 2**22  # bytes
 MOST_CHATTER = 2**28  # bytes, on both streams, for one reply
-_QUOTED = 600  # bytes of its last words
+_QUOTED = 2000  # bytes of its last words
 
 
 class Process:
@@ -79,7 +79,7 @@ class Process:
 
     def _quoting(self, cause: str) -> str:
         text = self._last_words.decode(errors="replace")
-        lines = [printable(line) for line in text.splitlines() if line.strip()][-6:]
+        lines = [printable(line) for line in text.splitlines() if line.strip()][-24:]
         return "\n  ".join([f"{cause}; its last output was:", *lines]) if lines else cause
 
     def end(self, grace: float = 0) -> None:

@@ -12,6 +12,7 @@ from refdbscan.testing.process import printable
 VERSION = 1
 READY = "ready"
 _WHOLE = re.compile(r"[+-]?\d{1,30}(\.0*)?", re.ASCII)
+_LISTED = re.compile(r"\[-?\d{1,30}[,\]]?|-?\d{1,30}[,\]]", re.ASCII)  # as a printed list has
 
 
 def reply_pattern(tag: int | str) -> re.Pattern[bytes]:
@@ -70,10 +71,17 @@ def read_reply(text: str, size: int) -> Answer:
     Answer(labels=[0, 0, None], noise=None, core=[1])
     >>> read_reply("group 0 1 noise 2", 3)
     Answer(labels=[[0, 1]], noise=[2], core=None)
+    >>> read_reply("labels [0, 0]", 2)  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+    refdbscan.testing.answers.Crash: a reply has only spaces between its words, ... as in '[0,'
     """
     kind, *words = printable(text).split() or [""]
     if kind == "error":
         raise Crash(" ".join(words)[:400] or "an error with no message")
+    if punctuated := next(filter(_LISTED.fullmatch, words), None):
+        raise Crash(
+            f"a reply has only spaces between its words, and no [ ] or , as in {punctuated!r}"
+        )
     if kind == "labels":
         end = size if words[size : size + 1] == ["core"] else len(words)
         labels = [None if word == "noise" else _value(word) for word in words[:end]]

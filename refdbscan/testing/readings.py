@@ -92,7 +92,7 @@ def limit_for(
         limits.insert(0, {"float32": True})
     if failed[0].outcome is not Outcome.WRONG:
         answered = [each.case for each in attempts if each.answer is not None]
-        if not answered:
+        if len(answered) < 2:
             return {}
         dims = sorted({case.dims for case in answered if case.points}) or scope.dims
         limits = [

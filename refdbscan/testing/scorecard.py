@@ -6,7 +6,7 @@ from textwrap import indent
 from typing import Any
 
 from refdbscan.exact import counted
-from refdbscan.report import _as_keywords
+from refdbscan.report import as_keywords
 from refdbscan.testing import vectors
 from refdbscan.testing.attempts import Outcome
 from refdbscan.testing.failures import Failure, Spell
@@ -62,7 +62,7 @@ class Scorecard:
         fitting = self.failures and all(failure.fits for failure in self.failures)
         return self.failures[0].declare if fitting else {}
 
-    def text(self, spell: Spell = _as_keywords) -> str:
+    def text(self, spell: Spell = as_keywords) -> str:
         """The faults, then a line for each family, then the verdict. `spell` writes options."""
         parts = [
             f"Fault {number}: {failure.outcome}\n\n{indent(failure.text(spell, self.noise), '  ')}"
@@ -74,7 +74,8 @@ class Scorecard:
         verdict = f"{'passed' if self.ok else 'failed'}: {self.name}, {summary}, seed {self.seed}"
         if self.declare:
             verdict += (
-                f"\nEvery failure fits another convention. To declare it: {spell(self.declare)}"
+                "\nEvery failure fits another convention. Unless you meant that, it is a bug."
+                f" To declare it: {spell(self.declare)}"
             )
         return "\n\n".join([*parts, verdict])
 

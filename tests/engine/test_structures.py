@@ -8,7 +8,7 @@ from fractions import Fraction
 import pytest
 
 from refdbscan import Convention, Problem, engine
-from refdbscan.engine import boxes, lanes
+from refdbscan.engine import boxes, lanes, referee
 from refdbscan.engine.chart import Chart
 from refdbscan.engine.graphs import StripGraph
 from refdbscan.engine.referee import Referee
@@ -141,6 +141,7 @@ def test_a_matrix_is_filtered_by_its_floats():
         ([Decimal("1.00000000000000000001")], 1, {}, 0, False),
         ([0, 2**40], 1, {}, 0, False),
         ([0, 2**30], 1, {}, 0, True),
+        ([(0, 7), (3, 7)], 1, {}, 0, True),
         ([-(2**24), 2**24], 1, {}, 1e-4, True),
         ([0, 2**24 + 1], 1, {}, 1e-4, False),
         ([0, -(2**24) - 1], 1, {}, 1e-4, False),
@@ -166,8 +167,37 @@ def test_when_equal_float_distances_are_equal_distances(points, eps, options, to
 )
 def test_pairs_that_only_look_alike_get_their_own_rulings(points, tolerance):
     problem = Problem(points, 1, 1)
-    referee = Referee(problem, read_tolerance(tolerance, problem), None)
-    assert [referee.decide(0, 1, 1), referee.decide(2, 3, 1)] == [True, False]
+    decide = Referee(problem, read_tolerance(tolerance, problem), None).decide
+    assert [decide(0, 1, 1), decide(2, 3, 1)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "kind"),
+    [
+        (0.75, 0.5, float),
+        (1.0, 1e-20, Fraction),
+        (1e-20, 1.0, Fraction),
+        (Decimal("1e40"), 3, Decimal),
+        (Fraction(1, 3), 0.5, Fraction),
+        (0.5, Decimal("0.1"), Fraction),
+    ],
+)
+def test_a_difference_is_exact_and_of_the_cheapest_type(a, b, kind):
+    difference = referee._difference(a, b)
+    assert (Fraction(difference), type(difference)) == (Fraction(a) - Fraction(b), kind)
+
+
+def test_a_wall_is_sought_only_between_small_boxes():
+    assert boxes._walled_off(box((0, 0), (0, 4)), box((3, 0)), 2, 2)
+    assert not boxes._walled_off(box((0, 0), (0, 5)), box((3, 0)), 2, 2)
+
+
+def test_a_tree_splits_the_side_that_is_longest_but_for_outliers():
+    level = [0.0] * 15
+    for wide, narrow in ([*level, 3.0], [1.0] * 14 + [2.9, 3.0]), ([-3.0, *level], [*level, 2.0]):
+        for columns in ([wide, narrow], [narrow, wide]):
+            root = Node(Chart(columns, 2, 0), list(range(16))[::-1], 8)
+            assert root.parts[0].rows == sorted(range(16)[::-1], key=wide.__getitem__)[:8]
 
 
 def test_a_tree():

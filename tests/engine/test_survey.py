@@ -18,7 +18,7 @@ from refdbscan.points import Points
 from refdbscan.rounding import read_tolerance
 from tests.cases import problems
 
-tolerances = st.sampled_from([0, 0, 1e-9, 1e-4])
+tolerances = st.sampled_from([0, 0, 1e-9, 1e-4, 0.2])
 
 
 def essence(found):
@@ -151,6 +151,12 @@ def test_a_power_below_1_magnifies_the_smallest_gap(p, eps, offset, tolerance):
     for gap in ("1e-17", "1e-9"):
         points = [(offset, 1), (offset + 1, 1 + Decimal(gap))]
         check(Problem(points, Decimal(eps), 2, metric="minkowski", p=p), tolerance)
+
+
+def test_a_wide_band_on_a_lattice_holds_firm_ties_and_borderline_pairs():
+    points = [divmod(p * 7 % 81, 9) for p in range(50)]
+    for min_pts in (3, 15):
+        check(Problem(points, 3, min_pts), 0.1)
 
 
 def test_the_referee_forgets_rather_than_grows(monkeypatch):
