@@ -35,7 +35,7 @@ def _find_cores(space: Space, referee: Referee, tally: Tally, strips: Strips) ->
     measure, inner, outer = space.measure, space.inner, space.outer
     keys, vectors, rows = strips.keys, strips.vectors, strips.rows
     enough, size, weights = tally.enough, len(rows), tally.in_order(rows)
-    done = 0 if tally.weighted else min(tally.need // 2 + len(strips.shifts) // 2, 127, size - 1)
+    done = 0 if tally.weighted else min(tally.need // 2 + len(strips.shifts) // 2, 127)
     density = (
         _count_along(space, referee, strips, done, tally.counts_self)
         if done

@@ -50,7 +50,7 @@ class Lanes:
         for column in columns:
             ordered = sorted(column)
             lows = sorted(set(ordered[:: size // bin_count + 1]))
-            highs = [ordered[bisect_left(ordered, low) - 1] for low in lows[1:]] + ordered[-1:]
+            highs = [ordered[bisect_left(ordered, low) - 1] for low in lows[1:]]
             bins = bytes(map(bisect_right, repeat(lows[1:]), column))
             wide = bytearray(b"\xff" * 2 * size)  # bin 255 does not exist, and costs nothing
             wide[::2] = bins

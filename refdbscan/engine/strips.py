@@ -46,20 +46,13 @@ class Strips:
     def starts(self, keys: list[int], shift: int) -> list[int]:
         """For each of these ascending keys, the position where its window begins."""
         own, offset = self.keys, shift - REACH
-        starts, at, last = [], 0, len(self.rows)
-        if len(keys) * 3 > last:  # walk, if the windows lie close together
-            for key in keys:
-                key += offset
-                while own[at] < key:
-                    at += 1
-                starts.append(at)
-        else:  # or leap
-            for key in keys:
-                key += offset
-                if own[at] < key:
-                    near = at + 16 < last and own[at + 16] >= key
-                    at = bisect_left(own, key, at, at + 16 if near else last)
-                starts.append(at)
+        starts, at = [], 0
+        for key in keys:
+            key += offset
+            stop = at + 4
+            while own[at] < key:
+                at = at + 1 if at < stop else bisect_left(own, key, at)  # walk a little, then leap
+            starts.append(at)
         return starts
 
     @property

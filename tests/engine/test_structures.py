@@ -193,11 +193,14 @@ def test_a_wall_is_sought_only_between_small_boxes():
 
 
 def test_a_tree_splits_the_side_that_is_longest_but_for_outliers():
-    level = [0.0] * 15
-    for wide, narrow in ([*level, 3.0], [1.0] * 14 + [2.9, 3.0]), ([-3.0, *level], [*level, 2.0]):
-        for columns in ([wide, narrow], [narrow, wide]):
-            root = Node(Chart(columns, 2, 0), list(range(16))[::-1], 8)
-            assert root.parts[0].rows == sorted(range(16)[::-1], key=wide.__getitem__)[:8]
+    def first_half(*columns):
+        return sorted(Node(Chart(columns, 2, 0), list(range(8)), 4).parts[0].rows)
+
+    rising, falling = [float(p) for p in range(8)], [float(-2 * p) for p in range(8)]
+    assert first_half(rising, falling) == [4, 5, 6, 7]
+    assert first_half([-99.0, *rising[1:]], falling) == [4, 5, 6, 7]
+    assert first_half([7.0] * 7 + [8.0], [-3.0] + [-5.0] * 7) == [1, 2, 3, 4]
+    assert first_half([7.0] * 7 + [10.0], [-3.0] + [-5.0] * 7) == [0, 1, 2, 3]
 
 
 def test_a_tree():
