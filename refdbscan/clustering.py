@@ -6,10 +6,11 @@ from functools import cached_property
 from typing import Any
 
 from refdbscan import engine, facts, pictures
-from refdbscan.exact import Number, counted
+from refdbscan.exact import Number
 from refdbscan.facts import NOT_CORE, Facts, Kind
 from refdbscan.problem import PAPER, Convention, MetricLike, Problem
 from refdbscan.textbook import NOISE
+from refdbscan.words import counted
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -63,19 +63,3 @@ def root(value: Fraction, degree: int) -> float:
         return math.sqrt(value) if degree == 2 else float(value)
     decimal = _ROUGHLY.divide(value.numerator, value.denominator)
     return float(_ROUGHLY.power(decimal, _ROUGHLY.divide(1, degree)))
-
-
-def show(value: Number) -> str:
-    """A number as a person would write it, with every digit that tells it from its neighbours.
-
-    >>> show(2.0), show(0.1), show(Decimal("1.50")), show(Fraction(1, 3))
-    ('2', '0.1', '1.50', '1/3')
-    """
-    if isinstance(value, Fraction) and (value.denominator > 1000 or 1000 % value.denominator == 0):
-        value = _ROUGHLY.divide(*value.as_integer_ratio()) if abs(value) > 1e308 else float(value)
-    return str(value).lower().removesuffix(".0")
-
-
-def counted(count: int, noun: str) -> str:
-    """A count with its noun: '1 point', '2,000 points'."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

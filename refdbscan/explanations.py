@@ -9,10 +9,11 @@ from typing import Any
 from refdbscan import pictures
 from refdbscan.clustering import Clustering, dbscan
 from refdbscan.engine import collector_paused
-from refdbscan.exact import Number, counted, number, show
+from refdbscan.exact import Number, number
 from refdbscan.facts import Kind, Pair
 from refdbscan.problem import PAPER, Convention, MetricLike, Problem
-from refdbscan.witnesses import apart, listing, located, standing
+from refdbscan.witnesses import apart, located, standing
+from refdbscan.words import counted, listing, show
 
 MOST_STEPS = 1000  # of a chain, that are written out
 

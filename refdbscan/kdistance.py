@@ -9,10 +9,11 @@ from functools import cached_property
 from typing import Any
 
 from refdbscan.engine import collector_paused
-from refdbscan.exact import Number, counted, show
+from refdbscan.exact import Number
 from refdbscan.metrics import Precomputed
 from refdbscan.points import Points, Typed
 from refdbscan.problem import PAPER, Convention, MetricLike, Problem
+from refdbscan.words import counted, show
 
 _THREE_DIGITS_UP = Context(prec=3, rounding=ROUND_CEILING)
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from refdbscan.exact import Number, listed, number, plain, show
+from refdbscan.exact import Number, listed, number, plain
 from refdbscan.points import dense
 from refdbscan.problem import Problem
+from refdbscan.words import show
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,9 @@ from fractions import Fraction
 from operator import mul, ne, sub
 from typing import Any
 
-from refdbscan.exact import Number, listed, number, root, show, wholes
+from refdbscan.exact import Number, listed, number, root, wholes
 from refdbscan.points import Point, Points, dense, read_points
+from refdbscan.words import show
 
 EARTH_RADIUS_KM = 6371.0088
 ASYMMETRY = 1e-4  # the most that rounding may set d(a, b) apart from d(b, a), as a share

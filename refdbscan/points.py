@@ -7,7 +7,8 @@ from decimal import Decimal
 from itertools import accumulate
 from typing import Any, TypeAlias
 
-from refdbscan.exact import Number, counted, listed, number, plain
+from refdbscan.exact import Number, listed, number, plain
+from refdbscan.words import counted
 
 Point: TypeAlias = tuple[Number, ...]
 

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal, Self, TypeAlias, TypeVar
 
-from refdbscan.exact import Number, counted, listed, number, show
+from refdbscan.exact import Number, listed, number
 from refdbscan.metrics import between, read_metric
 from refdbscan.points import Column, Points, Typed, dtypes
+from refdbscan.words import counted, show
 
 MetricLike: TypeAlias = str | Callable[[Any, Any], Any]
 T = TypeVar("T")

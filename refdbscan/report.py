@@ -8,12 +8,12 @@ from textwrap import indent
 from typing import Any
 
 from refdbscan import pictures
-from refdbscan.exact import counted
 from refdbscan.facts import Facts, Pair
 from refdbscan.hints import Hint
 from refdbscan.labels import Labelling
 from refdbscan.problem import Problem
-from refdbscan.witnesses import Violation, apart, listing, located
+from refdbscan.witnesses import Violation, apart, located
+from refdbscan.words import counted, listing
 
 MOST_PAIRS_SHOWN = 5
 

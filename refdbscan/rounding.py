@@ -9,7 +9,7 @@ from functools import cached_property
 from operator import sub
 from typing import Any
 
-from refdbscan.exact import Number, number, show, wholes
+from refdbscan.exact import Number, number, wholes
 from refdbscan.metrics import (
     Cosine,
     Custom,
@@ -21,6 +21,7 @@ from refdbscan.metrics import (
 )
 from refdbscan.points import Point, Points
 from refdbscan.problem import Problem
+from refdbscan.words import show
 
 FLOAT64, FLOAT32, FLOAT16 = 1e-9, 1e-4, 1e-2  # the default tolerance for each type
 

@@ -1,22 +1,20 @@
 """For each broken rule, a few points and a sentence that a person can check by hand."""
 
 import sys
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import count, product
 from typing import TypeAlias
 
 from refdbscan import rules
-from refdbscan.exact import counted, show
 from refdbscan.facts import NOT_CORE, Facts, Pair
 from refdbscan.points import Points
 from refdbscan.problem import Problem
 from refdbscan.rules import Rule, Trial
+from refdbscan.words import MOST_LISTED, counted, listing, show
 
 Witness: TypeAlias = tuple[tuple[int, ...], str]
-
-MOST_LISTED = 12
 
 
 @dataclass(frozen=True)
@@ -29,11 +27,6 @@ class Violation:
 
     def __str__(self) -> str:
         return self.message
-
-
-def listing(rows: Sequence[object]) -> str:
-    """Some rows: '3, 4, 5', or the first few of many."""
-    return ", ".join(map(str, rows[:MOST_LISTED])) + (", …" if len(rows) > MOST_LISTED else "")
 
 
 def located(problem: Problem, p: int) -> str:

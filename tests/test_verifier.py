@@ -231,7 +231,7 @@ def test_a_badly_wrong_labelling_gets_counts_and_a_few_witnesses():
     assert report.counts == {"core-is-clustered": 1500, "cluster-is-whole": 1499}
     assert len(report.violations) == 4
     assert "… and 1,497 more, 1,500 in all." in str(report)
-    assert "(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, …)" in str(report)
+    assert "(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11 and 9 more)" in str(report)
 
 
 def test_sentences_follow_the_convention_and_the_weights():

@@ -12,11 +12,10 @@ from refdbscan.cli.dataset import Dataset, add_points, load_points
 from refdbscan.cli.drawing import add_svg, drawing
 from refdbscan.cli.output import csv_cell, write_all
 from refdbscan.cli.progress import stage
-from refdbscan.cli.table import listing
 from refdbscan.clustering import Clustering, dbscan
 from refdbscan.engine import collector_paused
-from refdbscan.exact import counted
 from refdbscan.textbook import NOISE
+from refdbscan.words import counted, listing
 
 
 def register(subparsers: Any) -> None:

@@ -13,11 +13,11 @@ from dataclasses import dataclass
 from refdbscan.cli.formats import parse_table, read_text, source_of
 from refdbscan.cli.marks import read_columns
 from refdbscan.cli.progress import stage
-from refdbscan.cli.table import Table, are_distinct, counts_rows, listing, names_labels
+from refdbscan.cli.table import Table, are_distinct, counts_rows, names_labels
 from refdbscan.engine import collector_paused
-from refdbscan.exact import counted
 from refdbscan.metrics import Precomputed, Sphere, read_metric
 from refdbscan.points import Points, Typed
+from refdbscan.words import counted, listing
 
 _TOTAL = r"((grand |sub)?totals?|sum|mean|average):?"
 

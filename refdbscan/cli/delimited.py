@@ -12,11 +12,10 @@ from refdbscan.cli.table import (
     are_distinct,
     counts_rows,
     holds_numbers,
-    listing,
     names_ids,
     names_labels,
 )
-from refdbscan.exact import counted
+from refdbscan.words import counted, listing
 
 
 def read_delimited(text: str, source: str, *, header: bool | None, decimal_comma: bool) -> Table:

@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from refdbscan.cli.dataset import Dataset
-from refdbscan.cli.table import listing
 from refdbscan.pictures import VIEWS
+from refdbscan.words import listing
 
 
 def add_svg(parser: ArgumentParser, default_view: str) -> None:

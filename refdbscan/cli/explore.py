@@ -12,10 +12,9 @@ from refdbscan.cli.drawing import drawing
 from refdbscan.cli.output import csv_cell, write_whole
 from refdbscan.cli.progress import stage
 from refdbscan.engine import collector_paused
-from refdbscan.exact import counted, show
 from refdbscan.explanations import explain
 from refdbscan.kdistance import kdist, read_eps
-from refdbscan.witnesses import MOST_LISTED
+from refdbscan.words import MOST_LISTED, counted, show
 
 
 def register(subparsers: Any) -> None:

@@ -12,8 +12,8 @@ from refdbscan.cli.numerals import is_numeral, read_number
 from refdbscan.cli.options import label, spell
 from refdbscan.cli.output import inert
 from refdbscan.cli.rows import trimmed
-from refdbscan.cli.table import SAMPLE, Table, counts_rows, listing, names_ids, names_labels
-from refdbscan.exact import counted
+from refdbscan.cli.table import SAMPLE, Table, counts_rows, names_ids, names_labels
+from refdbscan.words import counted, listing
 
 _NONE = {"null", "None"}
 _FLAGS = {"true": True, "1": True, "core": True}

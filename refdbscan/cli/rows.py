@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 from refdbscan.cli.numerals import is_missing, is_numeral
 from refdbscan.cli.table import SAMPLE
-from refdbscan.exact import counted
+from refdbscan.words import counted
 
 MAX_LINE = 10_000_000
 MAX_COLUMNS = 100_000

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from refdbscan.cli.numerals import is_missing, is_numeral
-from refdbscan.exact import counted
+from refdbscan.words import counted, listing
 
 SAMPLE = 200  # the rows that decide what a column holds
 
@@ -46,12 +46,6 @@ def counts_rows(cells: Sequence[str]) -> bool:
         return False
     numbers = set(map(int, cells))
     return len(numbers) == len(cells) == max(numbers) - min(numbers) + 1
-
-
-def listing(items: Sequence[object], most: int = 8) -> str:
-    """The first few items, and how many more there are."""
-    more = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(map(str, items[:most])) + more
 
 
 @dataclass

@@ -15,7 +15,7 @@ from refdbscan.engine import collector_paused
 from refdbscan.report import MOST_PAIRS_SHOWN, Report
 from refdbscan.rounding import FLOAT32
 from refdbscan.verifier import verify
-from refdbscan.witnesses import MOST_LISTED
+from refdbscan.words import MOST_LISTED
 
 
 def register(subparsers: Any) -> None:

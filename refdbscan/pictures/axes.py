@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Context, Decimal
 from fractions import Fraction
 
-from refdbscan.exact import show
+from refdbscan.words import show
 
 _EXACTLY = Context(prec=1000)
 FINEST = 1e-322  # the least that a pixel may stand for

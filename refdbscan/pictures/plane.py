@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from refdbscan.exact import counted
 from refdbscan.metrics import Minkowski, Sphere, SquaredEuclidean
 from refdbscan.pictures.axes import FINEST, Axis, middle_and_half
 from refdbscan.pictures.svg import Spot, clipped, line, px
 from refdbscan.points import Points
 from refdbscan.problem import Problem
+from refdbscan.words import counted
 
 LARGEST, SMALLEST, PADDING = (480, 420), (320, 200), 22  # of a plot, in pixels
 TURN = [math.tau * step / 72 for step in range(72)]

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
-from refdbscan.exact import show
 from refdbscan.facts import Pair
 from refdbscan.pictures.lettering import Lettering
 from refdbscan.pictures.marks import PALETTE, Shape, marks, radius_for
@@ -22,6 +21,7 @@ from refdbscan.pictures.svg import (
     tag,
     text,
 )
+from refdbscan.words import show
 
 FEW = 40  # points, up to which each is named
 MANY = 20_000  # points, above which those that overlap are drawn once

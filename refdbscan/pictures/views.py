@@ -6,7 +6,6 @@ from functools import partial
 from math import dist
 from statistics import median
 
-from refdbscan.exact import counted
 from refdbscan.facts import Pair
 from refdbscan.metrics import Cosine, Hamming
 from refdbscan.pictures import VIEWS
@@ -14,6 +13,7 @@ from refdbscan.pictures.marks import GREY, PALETTE, Shape, marks
 from refdbscan.pictures.scatter import FEW, Scatter
 from refdbscan.pictures.scene import Scene
 from refdbscan.pictures.svg import FAINT, INK, PAPER, RULE, breadth, clipped, tag, text
+from refdbscan.words import counted
 
 GRAPH_POINTS, GRAPH_EDGES = 2000, 20_000  # the most that the ε-graph is drawn for
 _KINDS = {

@@ -132,3 +132,15 @@ def test_the_blur_of_a_chart(points, options, slack):
     assert drawn.blur.around(0) == pytest.approx((-slack, slack), rel=1e-3, abs=0)
     assert drawn.blur.around(2.0**100) == (2.0**100 * (1 - share), 2.0**100 * (1 + share))
     assert drawn.bounds_axes == (options.get("metric") not in ("minkowski", "hamming"))
+
+
+def test_only_equal_points_are_near_at_eps_0():
+    found = space([(0.1, 5), (0.1, 7)], 0, metric="manhattan")
+    assert (found.vectors([0, 1]), found.inner, found.outer) == ([(0, 0), (0, 1)], 0.5, 0.5)
+    assert found.measure is norm(1, 2)
+
+
+def test_a_decimal_too_small_for_a_float_still_counts():
+    found = space([(D("1e-400"), 0)], 1e-289, metric="minkowski", p=0.1)
+    assert found.outer / 1e-289 == pytest.approx((1 + 2 * (5e-324 / 1e-289) ** 0.1) ** 10)
+    assert space([D("1e-400"), 0], 0, 1e-9).outer > space([D("1e-400"), 0], 0).outer
