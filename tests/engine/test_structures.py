@@ -213,3 +213,21 @@ def test_a_tree():
     assert list(root.leaves((3, 4.5), (3.5, 5))) == [corner]
     assert sorted(corner.rows_in(drawn, (2, -9), (9, 1.5))) == [2, 3, 10, 11]
     assert [gap for _, gap in root.outwards(drawn, (0, 3))] == [3, 4, 5, math.inf]
+
+
+def test_on_a_lattice_each_distance_gets_its_own_ruling():
+    problem, rounding = Problem([(0, 0), (1, 3), (0, 3)], 3, 1), Rounding(Fraction(1, 10))
+    space = embed(problem, rounding)
+    for graph in (StripGraph, ScanGraph):
+        assert graph(space, Referee(problem, rounding, space)).link([0], [1, 2]) == (0, 2)
+
+
+def test_a_lattice_that_is_too_fine_for_eps_has_no_firm_ties():
+    problem = Problem([0.0, 4.0, 2**-11, 4 + 2**-11], 4, 1)
+    decide = Referee(problem, read_tolerance(1e-4, problem), None).decide
+    assert [decide(0, 1, 4), decide(2, 3, 4)] == [True, False]
+
+
+@pytest.mark.parametrize(("ulps", "walled"), [(500, False), (524, True)])
+def test_a_wall_must_be_thicker_than_its_rounding_error(ulps, walled):
+    assert boxes._walled_off(box((0, 0)), box((1 + ulps * 2**-52, 0)), 2, 1) == walled
