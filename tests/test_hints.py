@@ -93,3 +93,10 @@ def test_a_hints_options_replace_the_callers():
     case = {"points": [(0, 0), (1, 1)], "labels": [0, 0], "eps": 1, "min_pts": 2}
     case |= {"metric": "minkowski", "p": 3}
     assert verify(**case | verify(**case).hints[0].options).ok
+
+
+def test_a_reading_with_the_same_geometry_needs_no_survey(monkeypatch):
+    monkeypatch.setattr("refdbscan.hints.LARGE", 0)
+    monkeypatch.setattr("refdbscan.hints.MOST_SURVEYS", 1)
+    (hint,) = verify([0, 1, 2], [0, 0, -1], 1.5, 3).hints
+    assert hint.options == {"convention": Convention(border="optional")}

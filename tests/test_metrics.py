@@ -162,3 +162,9 @@ def test_a_function_gets_an_arrays_own_rows():
     assert dbscan(Rows([(0, 0), (0, 1)]), 1, 2, metric=math.dist).labels == [0, 0]
     with pytest.raises(TypeError, match=r"^points must be a sequence, not int"):
         dbscan(3, 1, 2, metric=math.dist)
+
+
+def test_a_sparse_matrix_must_store_a_pair_both_ways():
+    graph = SimpleNamespace(shape=(2, 2), row=[0], col=[1], data=[0.5])
+    with pytest.raises(ValueError, match=r"is 0\.5, but not stored the other way"):
+        dbscan(SimpleNamespace(tocoo=lambda: graph), 1, 2, metric="precomputed")
