@@ -13,7 +13,7 @@ from refdbscan.doubt import Doubt
 from refdbscan.engine.space import magnitudes
 from refdbscan.facts import Facts, Survey
 from refdbscan.labels import Labelling
-from refdbscan.metrics import Minkowski, read_metric
+from refdbscan.metrics import Metric, Minkowski, read_metric
 from refdbscan.points import Column, Points
 from refdbscan.problem import CONVENTIONS, Convention, Problem
 from refdbscan.rounding import FLOAT32, Rounding, read_tolerance
@@ -52,7 +52,7 @@ class Hint:
 
 
 @dataclass(frozen=True)
-class Case:
+class Hearing:
     """A labelling, and how it was judged."""
 
     problem: Problem
@@ -67,40 +67,43 @@ class Case:
         changes = {name: reading[name] for name in reading.keys() & CONVENTIONS}
         return replace(self.problem.convention, **changes)
 
+    def metric(self, reading: Reading) -> Metric:
+        """The metric, or the one that a reading puts in its place."""
+        return read_metric(reading["metric"]) if "metric" in reading else self.problem.metric
+
 
 class Retrial:
     """Judges one labelling under other readings, with one survey for each geometry."""
 
-    def __init__(self, case: Case, most_surveys: float = math.inf) -> None:
-        self.case, self._most_surveys = case, most_surveys
+    def __init__(self, hearing: Hearing, most_surveys: float = math.inf) -> None:
+        self.hearing, self._most_surveys = hearing, most_surveys
         self._doubts: dict[frozenset[tuple[str, Any]], Doubt] = {}
-        if case.doubt:
-            self._doubts[frozenset()] = case.doubt
+        if hearing.doubt:
+            self._doubts[frozenset()] = hearing.doubt
 
     def breaches(self, reading: Reading) -> rules.Breaches | None:
         """What is wrong under a reading, however rounding falls; None if no survey is left."""
-        problem, labelling = self.case.problem, self.case.labelling
-        convention = self.case.convention(reading)
+        problem, labelling = self.hearing.problem, self.hearing.labelling
+        convention = self.hearing.convention(reading)
         key = frozenset(item for item in reading.items() if item[0] not in ("border", "noise"))
         if key not in self._doubts:
             if len(self._doubts) >= self._most_surveys:
                 return None
-            metric = read_metric(reading["metric"]) if "metric" in reading else problem.metric
             float32 = "tolerance" in reading
-            rounding = read_tolerance(FLOAT32, problem) if float32 else self.case.rounding
-            changed = problem.but(convention=convention, metric=metric)
-            self._doubts[key] = Doubt(changed, rounding, self.case.survey)
+            rounding = read_tolerance(FLOAT32, problem) if float32 else self.hearing.rounding
+            changed = problem.but(convention=convention, metric=self.hearing.metric(reading))
+            self._doubts[key] = Doubt(changed, rounding, self.hearing.survey)
         if "noise" in reading:
             labelling = replace(labelling, noise=reading["noise"])
         return self._doubts[key].breaches(labelling, convention)
 
 
-def diagnose(case: Case, facts: Facts, suspects: list[int]) -> list[Hint]:
+def diagnose(hearing: Hearing, facts: Facts, suspects: list[int]) -> list[Hint]:
     """Every reading that accepts the labelling with the fewest changes."""
-    if case.labelling.repeated or case.labelling.strays or case.labelling.missing:
+    if hearing.labelling.repeated or hearing.labelling.strays or hearing.labelling.missing:
         return []
-    changes, excerpts = list(_changes(case, facts)), list(_excerpts(case, facts, suspects))
-    retrial = Retrial(case, MOST_SURVEYS if len(case.problem.rows) > LARGE else math.inf)
+    changes, excerpts = list(_changes(hearing, facts)), list(_excerpts(hearing, facts, suspects))
+    retrial = Retrial(hearing, MOST_SURVEYS if len(hearing.problem.rows) > LARGE else math.inf)
     for size in range(1, MOST_CHANGES + 1):
         passing: list[Reading] = []
         for reading in map(dict, combinations(changes, size)):
@@ -111,15 +114,15 @@ def diagnose(case: Case, facts: Facts, suspects: list[int]) -> list[Hint]:
             if retrial.breaches(reading) == {}:
                 passing.append(reading)
         if passing:
-            return [_hint(case, reading) for reading in passing]
+            return [_hint(hearing, reading) for reading in passing]
     return []
 
 
-def _changes(case: Case, facts: Facts) -> Iterator[tuple[str, Any]]:
+def _changes(hearing: Hearing, facts: Facts) -> Iterator[tuple[str, Any]]:
     """The single changes that are worth a try."""
-    problem, labelling = case.problem, case.labelling
+    problem, labelling = hearing.problem, hearing.labelling
     pointless = {*vars(problem.convention).items(), ("metric", problem.metric.name)}
-    if case.rounding is None or case.rounding.bits < 53 or not _fits_float32(problem):
+    if hearing.rounding is None or hearing.rounding.bits < 53 or not _fits_float32(problem):
         pointless.add(("tolerance", FLOAT32))
     for change in _CLAUSES:
         if change not in pointless and (
@@ -140,12 +143,12 @@ def _fits_float32(problem: Problem) -> bool:
     return blur * 100 <= problem.eps
 
 
-def _hint(case: Case, reading: Reading) -> Hint:
+def _hint(hearing: Hearing, reading: Reading) -> Hint:
     clauses = (_CLAUSES.get(change, f"{change[1]!r:.60} means noise") for change in reading.items())
     options = {name: value for name, value in reading.items() if name not in CONVENTIONS}
     if reading.keys() & CONVENTIONS:
-        options["convention"] = case.convention(reading)
-    if "metric" in reading and case.problem.metric.name.startswith("minkowski"):
+        options["convention"] = hearing.convention(reading)
+    if "metric" in reading and hearing.problem.metric.name.startswith("minkowski"):
         options["p"] = None
     return Hint(f"valid if {' and '.join(clauses)}", options)
 
@@ -153,26 +156,25 @@ def _hint(case: Case, reading: Reading) -> Hint:
 class Excerpt:
     """The points nearest to one place: a cheap first test that most readings fail."""
 
-    def __init__(self, case: Case, points: Points, centre: int) -> None:
+    def __init__(self, hearing: Hearing, points: Points, centre: int) -> None:
         columns = [column.floats for column in points.columns]
         here = [column[centre] for column in columns]
         distances = list(map(math.dist, zip(*columns, strict=True), repeat(here)))
-        rows = nsmallest(EXCERPT, case.problem.rows, key=distances.__getitem__)
+        rows = nsmallest(EXCERPT, hearing.problem.rows, key=distances.__getitem__)
         self._depths = [distances[rows[-1]] - distances[p] for p in rows]  # from the cut edge
         self._dims = len(columns)
-        weights, labelling = case.problem.weights, case.labelling
-        problem = case.problem.but(
+        weights, labelling = hearing.problem.weights, hearing.labelling
+        problem = hearing.problem.but(
             points=Points([[column.exact[p] for p in rows] for column in points.columns]),
             rows=range(len(rows)),
             weights=weights and Column([weights.exact[p] for p in rows], ""),
         )
         given = Labelling([labelling.given[p] for p in rows], labelling.noise)
-        self._retrial = Retrial(replace(case, problem=problem, labelling=given, doubt=None))
+        self._retrial = Retrial(replace(hearing, problem=problem, labelling=given, doubt=None))
 
     def refutes(self, reading: Reading) -> bool:
         """Cutting points away breaks no demand, and no local limit far from the cut."""
-        problem = self._retrial.case.problem
-        metric = read_metric(reading["metric"]) if "metric" in reading else problem.metric
+        problem, metric = self._retrial.hearing.problem, self._retrial.hearing.metric(reading)
         assert isinstance(metric, Minkowski)
         radius = math.sqrt(problem.eps) if metric.name == "sqeuclidean" else float(problem.eps)
         radius *= 1.01 * math.sqrt(self._dims if metric.p > 2 else 1)  # as a Euclidean distance
@@ -184,11 +186,11 @@ class Excerpt:
         )
 
 
-def _excerpts(case: Case, facts: Facts, suspects: list[int]) -> Iterator[Excerpt]:
+def _excerpts(hearing: Hearing, facts: Facts, suspects: list[int]) -> Iterator[Excerpt]:
     """Around a fault, and around some border points, where readings differ most."""
-    problem, weights = case.problem, case.problem.weights
+    problem, weights = hearing.problem, hearing.problem.weights
     if len(problem.rows) <= 10 * EXCERPT or not isinstance(problem.metric, Minkowski):
         return
     if isinstance(problem.points, Points) and (weights is None or min(weights.floats) >= 0):
         borders = islice(facts.claims, 0, None, len(facts.claims) // 2 + 1)
-        yield from (Excerpt(case, problem.points, p) for p in [*suspects[:1], *borders])
+        yield from (Excerpt(hearing, problem.points, p) for p in [*suspects[:1], *borders])

@@ -7,7 +7,7 @@ from typing import Any
 from refdbscan import engine, facts, rules
 from refdbscan.doubt import Doubt
 from refdbscan.exact import Number
-from refdbscan.hints import Case, diagnose
+from refdbscan.hints import Hearing, diagnose
 from refdbscan.labels import read_labelling
 from refdbscan.problem import PAPER, Convention, MetricLike, Problem
 from refdbscan.report import Report, Verdict
@@ -51,21 +51,21 @@ def verify(
         )
         labelling = read_labelling(problem, labels, noise, core)
         survey = facts.survey if reference else engine.survey
-        return _judge(Case(problem, labelling, read_tolerance(tolerance, problem), survey))
+        return _judge(Hearing(problem, labelling, read_tolerance(tolerance, problem), survey))
 
 
-def _judge(case: Case) -> Report:
-    problem, labelling = case.problem, case.labelling
-    exact = Trial(case.survey(problem, None), labelling, problem.convention)
+def _judge(hearing: Hearing) -> Report:
+    problem, labelling = hearing.problem, hearing.labelling
+    exact = Trial(hearing.survey(problem, None), labelling, problem.convention)
     report = Report(Verdict.VALID, problem, labelling, exact.facts)
     broken = rules.breaches(exact)
     if not broken:
         return report
 
     sure = exact
-    if case.rounding:
-        doubt = Doubt(problem, case.rounding, case.survey)
-        case = replace(case, doubt=doubt)
+    if hearing.rounding:
+        doubt = Doubt(problem, hearing.rounding, hearing.survey)
+        hearing = replace(hearing, doubt=doubt)
         involved = {p for points in broken.values() for p in points}
         pairs = sorted(doubt.pairs, key=involved.isdisjoint)
         report = replace(report, borderline=pairs, borderline_sums=doubt.sums)
@@ -85,7 +85,7 @@ def _judge(case: Case) -> Report:
         verdict=Verdict.INVALID,
         violations=violations,
         counts={rules.slug(rule): len(points) for rule, points in broken.items()},
-        diagnose=partial(diagnose, case, exact.facts, [each.points[0] for each in violations]),
+        diagnose=partial(diagnose, hearing, exact.facts, [each.points[0] for each in violations]),
     )
 
 
